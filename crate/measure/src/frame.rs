@@ -1,0 +1,88 @@
+//! One decoded frame, as the decoder laid it out.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum PixelLayout {
+    Yuv420,
+    Yuv422,
+    Yuv444,
+    Nv12,
+    /// Four bytes a pixel; the fourth is ignored.
+    Rgbx,
+    Bgrx,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum ColourMatrix {
+    Bt601,
+    Bt709,
+    Bt2020,
+    /// The planes hold green, blue and red.
+    Identity,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "snake_case")]
+pub enum Transfer {
+    Sdr,
+    Pq,
+    Hlg,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
+pub struct Plane {
+    pub offset: usize,
+    /// Bytes from one row to the next.
+    pub stride: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct FrameFormat {
+    pub layout: PixelLayout,
+    /// 8, or 10 or 12 in little-endian 16-bit words.
+    pub bit_depth: u8,
+    /// The visible size, before rotation.
+    pub width: usize,
+    pub height: usize,
+    pub planes: Vec<Plane>,
+    pub full_range: bool,
+    pub matrix: ColourMatrix,
+    pub transfer: Transfer,
+    /// Degrees clockwise that a player turns the frame: 0, 90, 180 or 270.
+    pub rotation: u16,
+    /// Whether a player mirrors the frame left to right, after turning it.
+    pub flip: bool,
+    /// A pixel's width over its height, before rotation.
+    pub pixel_aspect: f64,
+}
+
+impl FrameFormat {
+    /// Tightly packed, upright RGBA, as an image decoder or a canvas gives it.
+    pub fn rgbx(width: usize, height: usize) -> Self {
+        Self {
+            layout: PixelLayout::Rgbx,
+            bit_depth: 8,
+            width,
+            height,
+            planes: vec![Plane { offset: 0, stride: width * 4 }],
+            full_range: true,
+            matrix: ColourMatrix::Bt709,
+            transfer: Transfer::Sdr,
+            rotation: 0,
+            flip: false,
+            pixel_aspect: 1.0,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Frame<'a> {
+    pub format: &'a FrameFormat,
+    pub data: &'a [u8],
+    /// When the frame is first shown, on the player's clock.
+    pub time: f64,
+}

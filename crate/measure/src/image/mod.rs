@@ -1,0 +1,1 @@
+//! Still and animated images, walked frame by frame.

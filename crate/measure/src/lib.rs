@@ -1,0 +1,18 @@
+//! Streaming measurements of frames and audio samples. Results are plain data; nothing here judges.
+
+pub mod backdrop;
+pub mod fault;
+pub mod flash;
+pub mod frame;
+pub mod image;
+pub mod ocr;
+pub mod picture;
+pub mod region;
+pub mod sound;
+pub mod span;
+pub mod voice;
+pub mod zones;
+
+pub use fault::{Fault, FaultKind};
+pub use region::Region;
+pub use span::Span;

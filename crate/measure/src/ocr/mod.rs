@@ -1,0 +1,1 @@
+//! The work before and after the text-reading models.

@@ -1,0 +1,108 @@
+//! The one pass over every frame.
+//!
+//! [`FramePass`] reads a full-size frame once and keeps nothing of it, so any number of workers can run it on parts of
+//! a file. [`PictureMeter`] takes the reduced frames in the order shown, so the result is that of a single pass.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::Fault;
+use crate::backdrop::{self, BackdropMeter, BackdropOrder, BackdropSample, Backdrops};
+use crate::flash::{self, FlashMeter, FlashOrder, FlashSample, Flashes};
+use crate::frame::Frame;
+use crate::zones::{self, ZoneTracks, ZonesMeter, ZonesOrder, ZonesSample};
+
+/// The settings that shape the measuring: a change to any of them decodes again.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct PictureOrder {
+    pub flash: FlashOrder,
+    pub zones: ZonesOrder,
+    pub backdrop: BackdropOrder,
+}
+
+/// The frame as displayed (upright), in cells of mean 8-bit full-range R′G′B′, row by row.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Grid {
+    pub width: usize,
+    pub height: usize,
+    pub red: Vec<u8>,
+    pub green: Vec<u8>,
+    pub blue: Vec<u8>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ReducedFrame {
+    pub time: f64,
+    pub grid: Grid,
+    flash: FlashSample,
+    zones: ZonesSample,
+    backdrop: BackdropSample,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    /// When each examined frame is first shown.
+    pub times: Vec<f64>,
+    /// When the last frame leaves the screen.
+    pub end: f64,
+    pub flashes: Flashes,
+    pub zones: ZoneTracks,
+    pub backdrops: Backdrops,
+}
+
+pub struct FramePass {
+    order: PictureOrder,
+}
+
+impl FramePass {
+    pub fn new(order: &PictureOrder) -> Self {
+        Self { order: order.clone() }
+    }
+
+    pub fn reduce(&mut self, frame: Frame) -> Result<ReducedFrame, Fault> {
+        let grid = Grid::default();
+        Ok(ReducedFrame {
+            time: frame.time,
+            flash: flash::sample(&self.order.flash, frame, &grid),
+            zones: zones::sample(&self.order.zones, frame, &grid),
+            backdrop: backdrop::sample(&self.order.backdrop, frame, &grid),
+            grid,
+        })
+    }
+}
+
+pub struct PictureMeter {
+    times: Vec<f64>,
+    flash: FlashMeter,
+    zones: ZonesMeter,
+    backdrop: BackdropMeter,
+}
+
+impl PictureMeter {
+    pub fn new(order: &PictureOrder) -> Self {
+        Self {
+            times: Vec::new(),
+            flash: FlashMeter::new(&order.flash),
+            zones: ZonesMeter::new(&order.zones),
+            backdrop: BackdropMeter::new(&order.backdrop),
+        }
+    }
+
+    pub fn push(&mut self, frame: ReducedFrame) {
+        self.times.push(frame.time);
+        self.flash.push(frame.time, &frame.grid, &frame.flash);
+        self.zones.push(frame.time, &frame.grid, &frame.zones);
+        self.backdrop.push(frame.time, &frame.grid, &frame.backdrop);
+    }
+
+    /// The measurements so far, for frames that end at `end`. More frames may follow.
+    pub fn result(&self, end: f64) -> Picture {
+        Picture {
+            times: self.times.clone(),
+            end,
+            flashes: self.flash.result(end),
+            zones: self.zones.result(end),
+            backdrops: self.backdrop.result(end),
+        }
+    }
+}

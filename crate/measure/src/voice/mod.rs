@@ -1,0 +1,1 @@
+//! Speech: where it is, and its pitch, energy and timbre.

@@ -1,0 +1,19 @@
+use crate::checks::prelude::*;
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Present {}
+
+impl Check for Present {
+    const ID: &str = "captions.present";
+    const TITLE: &str = "Present";
+    const DOMAIN: Domain = Domain::Visual;
+
+    fn applies(_cx: &Context) -> bool {
+        false
+    }
+
+    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
+        Err(Skip::not_run("This check is not built."))
+    }
+}

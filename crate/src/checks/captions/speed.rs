@@ -1,0 +1,19 @@
+use crate::checks::prelude::*;
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Speed {}
+
+impl Check for Speed {
+    const ID: &str = "captions.speed";
+    const TITLE: &str = "Speed";
+    const DOMAIN: Domain = Domain::Visual;
+
+    fn applies(_cx: &Context) -> bool {
+        false
+    }
+
+    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
+        Err(Skip::not_run("This check is not built."))
+    }
+}

@@ -1,0 +1,19 @@
+use crate::checks::prelude::*;
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Syntax {}
+
+impl Check for Syntax {
+    const ID: &str = "captions.syntax";
+    const TITLE: &str = "Syntax";
+    const DOMAIN: Domain = Domain::Visual;
+
+    fn applies(_cx: &Context) -> bool {
+        false
+    }
+
+    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
+        Err(Skip::not_run("This check is not built."))
+    }
+}

@@ -1,0 +1,10 @@
+//! Text messages, emails and articles.
+
+family! {
+    sms::Sms,
+    email::Email,
+    seo::Seo,
+    readability::Readability,
+    links::Links,
+    grounding::Grounding,
+}

@@ -1,0 +1,19 @@
+use crate::checks::prelude::*;
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct FrameTiming {}
+
+impl Check for FrameTiming {
+    const ID: &str = "file.frame_timing";
+    const TITLE: &str = "Frame timing";
+    const DOMAIN: Domain = Domain::Standards;
+
+    fn applies(_cx: &Context) -> bool {
+        false
+    }
+
+    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
+        Err(Skip::not_run("This check is not built."))
+    }
+}

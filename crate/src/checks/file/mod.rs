@@ -1,0 +1,13 @@
+//! The file as a whole: its integrity, its format and its tracks.
+
+family! {
+    decode::Decode,
+    fast_start::FastStart,
+    format::Format,
+    geometry::Geometry,
+    budget::Budget,
+    frame_timing::FrameTiming,
+    av_sync::AvSync,
+    privacy::Privacy,
+    published::Published,
+}

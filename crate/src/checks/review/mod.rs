@@ -1,0 +1,6 @@
+//! Judgements by a person or a model.
+
+family! {
+    vision::Vision,
+    rubric::Rubric,
+}

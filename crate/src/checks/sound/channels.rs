@@ -1,0 +1,19 @@
+use crate::checks::prelude::*;
+
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Channels {}
+
+impl Check for Channels {
+    const ID: &str = "sound.channels";
+    const TITLE: &str = "Channels";
+    const DOMAIN: Domain = Domain::Audio;
+
+    fn applies(_cx: &Context) -> bool {
+        false
+    }
+
+    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
+        Err(Skip::not_run("This check is not built."))
+    }
+}

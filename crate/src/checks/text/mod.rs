@@ -1,0 +1,9 @@
+//! Words wherever they appear.
+
+family! {
+    legibility::Legibility,
+    safe_area::SafeArea,
+    placeholder::Placeholder,
+    banned::Banned,
+    watermark::Watermark,
+}

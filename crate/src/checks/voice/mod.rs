@@ -1,0 +1,7 @@
+//! The narration against its script.
+
+family! {
+    script::Script,
+    cues::Cues,
+    consistency::Consistency,
+}

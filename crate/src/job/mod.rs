@@ -1,0 +1,161 @@
+//! A job: the given files, how they belong together, and the rules that each is judged by.
+
+pub mod names;
+mod rules;
+mod schedule;
+#[cfg(test)]
+mod tests;
+
+use self::names::NameIndex;
+pub use self::rules::Rules;
+pub use self::schedule::Task;
+use crate::asset::{Asset, Kind};
+use crate::plan::Plan;
+use crate::profile::Profile;
+use crate::read::format::Format;
+use crate::settings::{Settings, UsageError};
+
+/// A plan among the given files: `clip.plan.json` for one asset, or `plan.json` for its folder.
+pub struct PlanFile {
+    name: String,
+    folder: String,
+    plan: Plan,
+}
+
+impl PlanFile {
+    pub fn read(path: &str, bytes: &[u8]) -> Result<Self, UsageError> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let plan = Plan::read(bytes).map_err(|error| error.within(name))?;
+        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), plan })
+    }
+
+    /// `clip` of `clip.plan.json`.
+    fn stem(&self) -> Option<&str> {
+        names::stem(&self.name).rsplit_once('.').map(|(stem, _)| stem)
+    }
+}
+
+pub struct Job {
+    pub assets: Vec<Asset>,
+    pub settings: Settings,
+    by_name: NameIndex,
+    /// For each asset that is a caption file, the media that it joins.
+    media: Vec<Option<usize>>,
+    plan_files: Vec<PlanFile>,
+    /// The rules of assets with no plan file, then those of each plan file.
+    rules: Vec<Rules>,
+    rules_index: Vec<usize>,
+    schedule: schedule::Schedule,
+}
+
+impl Job {
+    pub fn new(assets: Vec<Asset>, plan_files: Vec<PlanFile>, settings: Settings) -> Result<Self, UsageError> {
+        if assets.is_empty() {
+            return Err(UsageError("there is no file to check".to_owned()));
+        }
+        let (mut by_name, mut media_by_stem) = (NameIndex::default(), NameIndex::default());
+        for (index, asset) in assets.iter().enumerate() {
+            by_name.insert(&asset.name, &asset.folder, index);
+        }
+        // A video goes first, so that captions join it rather than its sound mix of the same name.
+        for kind in [Kind::Video, Kind::Audio] {
+            for (index, asset) in assets.iter().enumerate().filter(|(_, asset)| asset.kind() == kind) {
+                media_by_stem.insert(names::stem(&asset.name), &asset.folder, index);
+            }
+        }
+        let joined = |asset: &Asset| media_by_stem.get_by_stem(&asset.name, &asset.folder);
+        let media = assets.iter().map(|asset| joined(asset).filter(|_| asset.is(Format::is_captions))).collect();
+        let schedule = schedule::Schedule::new(assets.len());
+        let (rules, rules_index) = (Vec::new(), Vec::new());
+        let mut job =
+            Self { assets, settings: Settings::default(), by_name, media, plan_files, rules, rules_index, schedule };
+        job.configure(settings)?;
+        Ok(job)
+    }
+
+    /// Judges by other settings from now on. Measurements that they do not shape are kept.
+    pub fn configure(&mut self, settings: Settings) -> Result<(), UsageError> {
+        let own: Result<Vec<Profile>, _> = settings.profiles.iter().map(Profile::from_json).collect();
+        let own = own.map_err(|error| error.within("the profile"))?;
+        let chosen =
+            settings.plan.as_ref().map(Plan::from_json).transpose().map_err(|error| error.within("the plan"))?;
+        settings.gate.validate()?;
+        let files = if chosen.is_some() { &[] } else { self.plan_files.as_slice() };
+        let plans = std::iter::once(chosen).chain(files.iter().map(|file| Some(file.plan.clone())));
+        let rules = plans.map(|plan| Rules::new(plan, settings.profile.as_deref(), &own)).collect::<Result<_, _>>()?;
+        self.rules_index = self.assign(files)?;
+        self.rules = rules;
+        self.settings = settings;
+        self.drop_stale_readings();
+        Ok(())
+    }
+
+    /// Gives each asset the plan of its name, else one that names it, else its folder's.
+    fn assign(&self, files: &[PlanFile]) -> Result<Vec<usize>, UsageError> {
+        let mut by_stem = NameIndex::default();
+        for (index, file) in files.iter().enumerate() {
+            file.stem().into_iter().for_each(|stem| by_stem.insert(stem, &file.folder, index));
+        }
+        let own =
+            |asset: &Asset| by_stem.get(&asset.name, &asset.folder).or(by_stem.get_by_stem(&asset.name, &asset.folder));
+        let mut assigned: Vec<Option<usize>> = self.assets.iter().map(own).collect();
+        for (index, file) in files.iter().enumerate() {
+            if file.stem().is_some() && !assigned.contains(&Some(index)) {
+                if files.len() > 1 {
+                    let advice = "name it after its video, or leave it out";
+                    return Err(UsageError(format!("no given file has this plan's name; {advice}")).within(&file.name));
+                }
+                assigned.fill(Some(index));
+            }
+            for named in file.plan.thumbnails.iter().filter_map(|name| self.find(name, &file.folder)) {
+                assigned[named].get_or_insert(index);
+            }
+        }
+        let of_folder = |asset: &Asset| {
+            let holds = |file: &PlanFile| {
+                file.folder.is_empty() || std::path::Path::new(&asset.folder).starts_with(&file.folder)
+            };
+            let candidates =
+                files.iter().enumerate().filter(|(_, file)| file.stem().is_none() && (holds(file) || files.len() == 1));
+            candidates.max_by_key(|(_, file)| file.folder.len()).map(|(index, _)| index)
+        };
+        // With one plan and no other video, the rest of the files are the same job.
+        let unplanned_media =
+            self.assets.iter().zip(&assigned).any(|(asset, plan)| plan.is_none() && asset.is(Format::is_media));
+        let shared = (files.len() == 1 && !unplanned_media).then_some(0);
+        let plans = self.assets.iter().zip(&assigned).map(|(asset, plan)| plan.or(of_folder(asset)).or(shared));
+        Ok(plans.map(|plan| plan.map_or(0, |index| index + 1)).collect())
+    }
+
+    pub fn rules_of(&self, index: usize) -> &Rules {
+        &self.rules[self.rules_index[index]]
+    }
+
+    /// The assets that are judged under the same plan as this one, itself among them.
+    pub fn under_same_plan(&self, index: usize) -> impl Iterator<Item = usize> {
+        (0..self.assets.len()).filter(move |other| self.rules_index[*other] == self.rules_index[index])
+    }
+
+    /// The first asset of the highest kind under this one's plan.
+    pub fn main_of(&self, index: usize) -> usize {
+        self.under_same_plan(index).min_by_key(|other| self.assets[*other].kind()).unwrap_or(index)
+    }
+
+    pub fn media_of(&self, index: usize) -> Option<usize> {
+        self.media[index]
+    }
+
+    /// The asset that this one accompanies: a caption file's media, or the video whose plan names a thumbnail.
+    pub fn owner_of(&self, index: usize) -> Option<usize> {
+        let folder = &self.assets[index].folder;
+        let is_thumbnail =
+            self.rules_of(index).plan.thumbnails.iter().any(|name| self.find(name, folder) == Some(index));
+        let main = || Some(self.main_of(index)).filter(|main| self.assets[*main].is(Format::is_media));
+        self.media_of(index).or_else(|| is_thumbnail.then(main).flatten())
+    }
+
+    /// The asset of this file name, preferring one in `folder`. Folders in `name` are ignored.
+    pub fn find(&self, name: &str, folder: &str) -> Option<usize> {
+        self.by_name.get(name.rsplit(['/', '\\']).next().unwrap_or(name), folder)
+    }
+}

@@ -1,0 +1,36 @@
+//! How files find each other by name.
+
+use std::collections::HashMap;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// A name as it is compared: file systems differ in case and in Unicode form.
+pub fn comparable(name: &str) -> String {
+    name.trim().nfc().flat_map(char::to_lowercase).collect()
+}
+
+/// Files by a key made from their names.
+#[derive(Default)]
+pub struct NameIndex(HashMap<String, Vec<(usize, String)>>);
+
+impl NameIndex {
+    pub fn insert(&mut self, key: &str, folder: &str, index: usize) {
+        self.0.entry(comparable(key)).or_default().push((index, folder.to_owned()));
+    }
+
+    /// The file in `folder`, or else the only one of that key anywhere.
+    pub fn get(&self, key: &str, folder: &str) -> Option<usize> {
+        let files = self.0.get(&comparable(key))?;
+        let only = files.first().filter(|_| files.len() == 1);
+        files.iter().find(|(_, home)| home == folder).or(only).map(|(index, _)| *index)
+    }
+
+    /// The file whose key is the longest dotted start of `name`: `clip.en.vtt` tries `clip.en`, then `clip`.
+    pub fn get_by_stem(&self, name: &str, folder: &str) -> Option<usize> {
+        name.rmatch_indices('.').find_map(|(dot, _)| self.get(&name[..dot], folder))
+    }
+}
+
+pub fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}

@@ -1,0 +1,70 @@
+use super::*;
+use crate::stages::{self, StageName, Update};
+
+fn job(paths: &[&str], plans: &[(&str, &str)]) -> Result<Job, UsageError> {
+    let assets = paths.iter().map(|path| Asset::new(path, 1, &[])).collect();
+    let plans = plans.iter().map(|(path, json)| PlanFile::read(path, json.as_bytes()).unwrap()).collect();
+    Job::new(assets, plans, Settings::default())
+}
+
+fn profiles(job: &Job) -> Vec<&str> {
+    (0..job.assets.len()).map(|index| job.rules_of(index).profile.name.as_str()).collect()
+}
+
+const X: &str = r#"{"profile": "x", "thumbnails": ["cover.png"]}"#;
+const TIKTOK: &str = r#"{"profile": "tiktok"}"#;
+
+#[test]
+fn sidecars_join_by_name_in_any_case_and_unicode_form() {
+    let paths =
+        ["Caf\u{e9}.wav", "Caf\u{e9}.mp4", "cafe\u{301}.en.SRT", "caf\u{e9}.v2.mp4", "caf\u{e9}.v2.vtt", "other.srt"];
+    assert_eq!(job(&paths, &[]).unwrap().media, [None, None, Some(1), None, Some(3), None]);
+}
+
+#[test]
+fn a_sidecar_prefers_its_own_folder_and_does_not_guess_between_two() {
+    let paths = ["a/clip.mp4", "b/clip.mp4", "b/clip.srt", "c/clip.srt", "a/only.mp4", "subs/only.srt"];
+    assert_eq!(job(&paths, &[]).unwrap().media, [None, None, Some(1), None, None, Some(4)]);
+}
+
+#[test]
+fn each_video_takes_its_own_plan_with_its_sidecars_and_thumbnails() {
+    let paths = ["a.mp4", "a.en.srt", "cover.png", "b.mp4", "c.mp4"];
+    let job = job(&paths, &[("a.plan.json", X), ("B.Plan.json", TIKTOK)]).unwrap();
+    assert_eq!(profiles(&job), ["x", "x", "x", "tiktok", "general"]);
+    assert_eq!([1, 2, 3].map(|index| job.owner_of(index)), [Some(0), Some(0), None]);
+}
+
+#[test]
+fn a_lone_plan_covers_the_job_but_not_another_video() {
+    assert_eq!(profiles(&job(&["a.mp4", "post.md"], &[("a.plan.json", X)]).unwrap()), ["x", "x"]);
+    assert_eq!(profiles(&job(&["a_v2.mp4"], &[("a.plan.json", X)]).unwrap()), ["x"]);
+    assert_eq!(profiles(&job(&["a.mp4", "b.mp4"], &[("a.plan.json", X)]).unwrap()), ["x", "general"]);
+}
+
+#[test]
+fn a_folders_plan_covers_that_folder() {
+    let job = job(&["a/1.mp4", "a/deep/2.mp4", "ab/3.mp4"], &[("a/plan.json", X), ("a/deep/plan.json", TIKTOK)]);
+    assert_eq!(profiles(&job.unwrap()), ["x", "tiktok", "general"]);
+}
+
+#[test]
+fn a_plan_that_fits_no_file_is_an_error_rather_than_ignored() {
+    let error = job(&["a.mp4"], &[("a.plan.json", X), ("b.plan.json", X)]).err().unwrap();
+    assert!(error.0.starts_with("b.plan.json"), "{error}");
+}
+
+#[test]
+fn a_failed_stage_is_issued_again_only_on_retry_and_a_late_result_is_dropped() {
+    let mut job = job(&["unknown.bin"], &[]).unwrap();
+    let digest = |tasks: Vec<Task>| tasks.into_iter().find(|task| task.stage == StageName::Digest);
+    let first = digest(job.issue_tasks(0)).unwrap();
+    job.hand_in(0, first.ticket, Update::Failed(crate::Fault::new(crate::FaultKind::Cancelled, "Cancelled.")));
+    assert!(digest(job.issue_tasks(0)).is_none());
+    job.retry(0);
+    let second = digest(job.issue_tasks(0)).unwrap();
+    job.hand_in(0, first.ticket, Update::Done(&stages::encode(&"late")));
+    assert_eq!(job.assets[0].sha256(), None);
+    job.hand_in(0, second.ticket, Update::Done(&stages::encode(&"fresh")));
+    assert_eq!(job.assets[0].sha256(), Some("fresh"));
+}

@@ -1,0 +1,134 @@
+//! Runs the checks on a job, and writes their rows up as a report.
+
+use std::cmp::Reverse;
+
+use crate::checks::registry::{self, Entry};
+use crate::checks::{Outcome, Skip};
+use crate::context::Context;
+use crate::gate;
+use crate::job::Job;
+use crate::report::{self, AssetReport, Finding, Report, Row, RowResult, Severity, Verdict};
+
+/// A row lists at most this many findings.
+pub const MAX_FINDINGS: usize = 500;
+
+pub fn report(job: &Job) -> Report {
+    let assets: Vec<AssetReport> = (0..job.assets.len()).map(|index| asset_report(job, index)).collect();
+    Report {
+        schema: report::SCHEMA.to_owned(),
+        vera: report::VERSION.to_owned(),
+        checked_at: job.settings.checked_at.clone(),
+        verdict: Verdict::worst(assets.iter().map(|asset| asset.verdict)),
+        notice: report::NOTICE.to_owned(),
+        deep: job.settings.deep,
+        gate: gate::decide(job, &assets),
+        assets,
+    }
+}
+
+pub fn asset_report(job: &Job, index: usize) -> AssetReport {
+    let cx = Context::new(job, index);
+    let rows = rows(job, index, |_| true);
+    let mut description = cx.asset.description();
+    description.mark_scene_starts(&cx.plan.scenes);
+    gate::carry::describe(&cx, &mut description);
+    AssetReport {
+        name: cx.asset.name.clone(),
+        folder: cx.asset.folder.clone(),
+        sha256: cx.asset.sha256().map(str::to_owned),
+        bytes: cx.asset.bytes,
+        kind: cx.kind(),
+        belongs_to: job.owner_of(index),
+        verdict: Verdict::of_rows(&rows),
+        domains: Verdict::by_domain(&rows),
+        profile: cx.rules.profile.name.clone(),
+        plan_sha256: cx.rules.plan_sha256.clone(),
+        scenes: if description.facts.duration.is_some() { cx.plan.scenes.clone() } else { Vec::new() },
+        description,
+        trail: gate::trail(&cx, &rows),
+        rows,
+    }
+}
+
+/// The asset's rows, for the checks that `wanted` picks.
+pub fn rows(job: &Job, index: usize, wanted: impl Fn(&Entry) -> bool) -> Vec<Row> {
+    registry::all().filter(|entry| wanted(entry)).filter_map(|entry| row(&Context::new(job, index), entry)).collect()
+}
+
+fn row(cx: &Context, entry: &Entry) -> Option<Row> {
+    if !(entry.applies)(cx) {
+        let reason = "The plan requires this check, but no given file is one that it can examine.";
+        return is_required_in_vain(cx, entry).then(|| skipped(blank_row(cx, entry, true), Skip::not_run(reason)));
+    }
+    if !cx.requires_entry(entry) {
+        return Some(skipped(blank_row(cx, entry, false), Skip::not_run(entry.when_not_called_for)));
+    }
+    let row = blank_row(cx, entry, true);
+    Some(gate::carry::row(cx, entry).unwrap_or_else(|| match (entry.judge)(cx) {
+        Ok(outcome) => judged(cx, row, outcome),
+        // What the plan demands cannot be waved through as beside the point.
+        Err(Skip::NotApplicable(reason)) if cx.plan_requires(entry.id) && cx.is_main() => {
+            skipped(row, Skip::NotRun(reason))
+        }
+        Err(skip) => skipped(row, skip),
+    }))
+}
+
+fn is_required_in_vain(cx: &Context, entry: &Entry) -> bool {
+    let applies_to = |index| (entry.applies)(&Context::new(cx.job, index));
+    cx.plan_requires(entry.id) && cx.is_main() && !cx.job.under_same_plan(cx.index).any(applies_to)
+}
+
+fn blank_row(cx: &Context, entry: &Entry, required: bool) -> Row {
+    let mut limit = (entry.resolve)(&cx.rules.overrides(entry.id)).unwrap_or_default();
+    limit.retain(|_, value| !value.is_null());
+    Row {
+        check: entry.id.to_owned(),
+        title: entry.title.to_owned(),
+        domain: entry.domain,
+        result: RowResult::NotRun,
+        required,
+        reason: None,
+        measured: Default::default(),
+        limit,
+        findings: Vec::new(),
+        findings_omitted: None,
+        carried_from: None,
+        opinion: entry.opinion,
+    }
+}
+
+fn skipped(row: Row, skip: Skip) -> Row {
+    match skip {
+        Skip::NotRun(reason) => Row { result: RowResult::NotRun, reason: Some(reason), ..row },
+        Skip::NotApplicable(reason) => Row { result: RowResult::NotApplicable, reason: Some(reason), ..row },
+    }
+}
+
+fn judged(cx: &Context, row: Row, Outcome { measured, mut findings }: Outcome) -> Row {
+    findings.iter_mut().for_each(|finding| annotate(cx, &row.check, finding));
+    let findings_omitted = findings.len().checked_sub(MAX_FINDINGS).filter(|omitted| *omitted > 0);
+    if findings_omitted.is_some() {
+        findings.sort_by_key(|finding| Reverse(finding.weight()));
+        findings.truncate(MAX_FINDINGS);
+    }
+    findings
+        .sort_by(|a, b| a.start.unwrap_or(f64::MIN).total_cmp(&b.start.unwrap_or(f64::MIN)).then(a.line.cmp(&b.line)));
+    let result = RowResult::of_findings(&findings);
+    let doubt = findings.iter().find(|finding| finding.weight() == Severity::Uncertain);
+    let reason = doubt.filter(|_| result == RowResult::Uncertain).map(|finding| finding.message.clone());
+    let row = Row { result, reason, measured, findings, findings_omitted, ..row };
+    if cx.has_read_unfinished() && result != RowResult::Fail {
+        return skipped(row, Skip::not_run("The file is still being read."));
+    }
+    row
+}
+
+fn annotate(cx: &Context, check: &str, finding: &mut Finding) {
+    if finding.comp_id.is_none() {
+        finding.comp_id = finding.start.and_then(|time| cx.plan.scene_at(time)).map(|scene| scene.comp_id.clone());
+    }
+    let sha256 = cx.asset.sha256().unwrap_or_default();
+    let waiver = cx.settings.waivers.iter().find(|waiver| waiver.covers(sha256, check, finding));
+    finding.waiver = waiver.map(|waiver| waiver.excuse.clone());
+}

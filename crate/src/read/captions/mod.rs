@@ -1,0 +1,1 @@
+//! SRT, WebVTT, and the caption tracks of an MP4.

@@ -1,0 +1,1 @@
+//! Plain text, Markdown, HTML, email and text messages.

@@ -1,0 +1,1 @@
+//! The check reference and the JSON Schemas, generated from the code.

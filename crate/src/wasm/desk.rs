@@ -1,0 +1,1 @@
+//! Bindings for what the page shows of an asset.

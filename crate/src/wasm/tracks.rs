@@ -1,0 +1,1 @@
+//! Bindings for the tracks stage.

@@ -1,0 +1,24 @@
+// Builds the core into pkg, the site into www/dist, and the command line into www/cli/dist.
+// `--quick` leaves the core unoptimised; `--web` reuses the core that is already in pkg.
+import path from "node:path";
+import { parseArgs } from "node:util";
+import { placeModels } from "./lib/models.js";
+import { ROOT, run, runPackage } from "./lib/run.js";
+import { WASM_TARGET, installPackages, rustEnvironment } from "./lib/setup.js";
+
+const { values: options } = parseArgs({ options: { quick: { type: "boolean" }, web: { type: "boolean" } } });
+
+function buildCore() {
+  const env = rustEnvironment();
+  const [profile, folder] = options.quick ? ["dev", "debug"] : ["release", "release"];
+  const build = ["rustc", "--locked", "-p", "vera", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
+  run("cargo", [...build, "--profile", profile], env);
+  const module = path.resolve(ROOT, env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, folder, "vera.wasm");
+  run("cargo", ["run", "--locked", "--quiet", "-p", "vera-bindgen", "--", module, "pkg"], env);
+}
+
+installPackages();
+if (!options.web) buildCore();
+runPackage("vite/bin/vite.js", ["build", "www", "--logLevel", "warn"]);
+runPackage("vite/bin/vite.js", ["build", "www/cli", "--logLevel", "warn"]);
+await placeModels(path.join(ROOT, "www/dist/models"));

@@ -1,0 +1,39 @@
+// Test media, generated with FFmpeg into a folder that is removed when the tests end.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+
+export const scratch = mkdtempSync(path.join(tmpdir(), "vera-test-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+function place(name) {
+  const file = path.join(scratch, name);
+  mkdirSync(path.dirname(file), { recursive: true });
+  return file;
+}
+
+export function write(name, content) {
+  const file = place(name);
+  writeFileSync(file, content);
+  return file;
+}
+
+export function ffmpeg(name, ...args) {
+  const file = place(name);
+  execFileSync("ffmpeg", ["-v", "error", "-y", ...args.flat().map(String), file]);
+  return file;
+}
+
+/** A clean H.264/AAC clip of moving picture and a chord at about −16 LUFS. `vf` and `af` plant the faults. */
+export function clip(name, { seconds = 4, size = "640x360", rate = 25, vf = "null", af = "anull", options = [] } = {}) {
+  const chord = "0.12*(sin(2*PI*330*t)+sin(2*PI*415*t)+sin(2*PI*494*t))*(0.8+0.2*sin(2*PI*t))";
+  return ffmpeg(
+    name,
+    ["-f", "lavfi", "-i", `testsrc2=s=${size}:r=${rate}`, "-f", "lavfi", "-i", `aevalsrc='${chord}':c=stereo:s=48000`],
+    ["-t", seconds, "-vf", `${vf},format=yuv420p`, "-af", af],
+    ["-c:v", "libx264", "-preset", "veryfast", "-crf", 20, "-c:a", "aac", "-b:a", "192k"],
+    ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-movflags", "+faststart"],
+    options,
+  );
+}

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { chromium, type Browser } from "playwright-core";
+import { CommandError } from "./usage.ts";
+
+const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
+const INSTALLED = [
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+  "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
+  "C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe",
+];
+
+export function findBrowser(): string {
+  const chosen = process.env.VERA_BROWSER;
+  const folders = (process.env.PATH ?? "").split(path.delimiter);
+  const usual = [...PROGRAMS.flatMap((program) => folders.map((folder) => path.join(folder, program))), ...INSTALLED];
+  const found = (chosen ? [chosen] : usual).find((file) => existsSync(file));
+  if (found) return found;
+  throw new CommandError(
+    chosen
+      ? `VERA_BROWSER names ${chosen}, which does not exist.`
+      : "no browser was found. Install Chromium, Chrome or Edge, or set VERA_BROWSER to its path.",
+  );
+}
+
+export async function launchBrowser(): Promise<Browser> {
+  const executablePath = findBrowser();
+  // Chromium refuses to start its sandbox as root.
+  const chromiumSandbox = process.getuid?.() !== 0 && !process.env.VERA_NO_SANDBOX;
+  try {
+    return await chromium.launch({ executablePath, chromiumSandbox, args: ["--disable-quic"] });
+  } catch (error) {
+    const cause = (error as Error).message.split("\n")[0];
+    const advice = chromiumSandbox ? " In a container that allows no sandbox, set VERA_NO_SANDBOX=1." : "";
+    throw new CommandError(`${executablePath} did not start (${cause}).${advice}`);
+  }
+}

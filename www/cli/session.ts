@@ -1,0 +1,30 @@
+import type { JSHandle, Page } from "playwright-core";
+import type {} from "../src/headless.ts";
+import { launchBrowser } from "./browser.ts";
+import { serveSite } from "./site.ts";
+import { CommandError } from "./usage.ts";
+
+/** Runs `use` on a headless page whose `window.vera` is the engine. */
+export async function withEngine<T>(use: (page: Page) => Promise<T>): Promise<T> {
+  const browser = await launchBrowser();
+  const site = await serveSite(0);
+  try {
+    const page = await browser.newPage();
+    if (process.env.VERA_DEBUG) page.on("console", (message) => console.error(message.text()));
+    await page.goto(`${site.url}headless.html`);
+    return await use(page);
+  } catch (error) {
+    const usage = /UsageError: (.*)/.exec((error as Error).message)?.[1];
+    throw usage ? new CommandError(usage) : error;
+  } finally {
+    site.close();
+    await browser.close();
+  }
+}
+
+/** Gives the page files that it reads from disk itself, by byte ranges. */
+export async function handOver(page: Page, locations: string[]): Promise<JSHandle<File[]>> {
+  const input = page.locator("input");
+  await input.setInputFiles(locations);
+  return input.evaluateHandle((element: HTMLInputElement) => [...(element.files ?? [])]);
+}

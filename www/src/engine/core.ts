@@ -1,0 +1,37 @@
+/** Loads the wasm core: compiled once by the page, and started in each worker from that module. */
+import init from "#core";
+import wasmUrl from "#core/wasm?url";
+
+let compiled: Promise<WebAssembly.Module> | undefined;
+let memory: WebAssembly.Memory | undefined;
+
+export function coreModule(): Promise<WebAssembly.Module> {
+  compiled ??= compile().catch((error: unknown) => {
+    compiled = undefined;
+    throw error;
+  });
+  return compiled;
+}
+
+async function compile(): Promise<WebAssembly.Module> {
+  const response = await fetch(wasmUrl);
+  if (!response.ok) throw new Error(`Vera's core could not be loaded: ${response.status} for ${wasmUrl}`);
+  // Streaming would need a MIME type that plain file servers may not send.
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+export async function startCore(module: WebAssembly.Module): Promise<void> {
+  compiled = Promise.resolve(module);
+  ({ memory } = await init({ module_or_path: module }));
+}
+
+/** The core's memory in this worker. A view of it is void once the memory grows. */
+export function coreMemory(): ArrayBuffer {
+  if (!memory) throw new Error("the core has not been started");
+  return memory.buffer;
+}
+
+/** The address of a file in the site, from inside a worker: workers' scripts are one folder down. */
+export function siteUrl(path: string): URL {
+  return new URL(`../${path}`, self.location.href);
+}

@@ -1,0 +1,31 @@
+import type { Fault, FaultKind } from "#core";
+
+const FAULT_PREFIX = "Fault:";
+
+/** A stage's failure, with a message for the user. The kind rides in `name`, which survives a worker's boundary. */
+export class StageFault extends Error {
+  constructor(kind: FaultKind, message: string) {
+    super(message);
+    this.name = FAULT_PREFIX + kind;
+  }
+}
+
+/** A plan, profile or option that cannot be used. */
+export class UsageError extends Error {
+  override name = "UsageError";
+
+  /** Also true for one that the core threw, or that came from a worker. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "UsageError";
+  }
+}
+
+export function faultOf(error: unknown): Fault {
+  const { name, message } = error instanceof Error ? error : new Error(String(error));
+  if (name.startsWith(FAULT_PREFIX)) return { kind: name.slice(FAULT_PREFIX.length) as FaultKind, message };
+  if (name === "AbortError") return { kind: "cancelled", message: "The check was cancelled." };
+  if (name === "NotReadableError" || name === "NotFoundError") {
+    return { kind: "unreadable", message: "The file was changed, moved or deleted while it was being read." };
+  }
+  return { kind: "internal", message: `Vera stopped unexpectedly while examining this file (${message}).` };
+}

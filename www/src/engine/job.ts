@@ -1,0 +1,220 @@
+import type { CoreJob, Plan, Report, Settings, Task, Timeline } from "#core";
+import { faultOf } from "./fault.ts";
+import { judge, type JobMethod } from "./judge.ts";
+import { Pool } from "./pool.ts";
+import { ProgressTracker, type AssetProgress } from "./progress.ts";
+
+export type { AssetProgress, AssetState } from "./progress.ts";
+
+/** A file, with its path where it came from a folder. */
+export type JobFile = File | { file: File; path: string };
+
+export interface JobOptions extends Settings {
+  /** Values that stages need and reports must never hold, such as the vision judge's key. */
+  secrets?: Record<string, string>;
+}
+
+export interface JobEvents {
+  progress: AssetProgress;
+  /** More is known of this asset: `assetReport` gives the news. */
+  measured: { asset: number };
+  /** Nothing is left to run. It fires again after a retry or a change of settings. */
+  report: Report;
+}
+
+// A file's picture, sound and digest are read side by side, so even a small computer gets three workers.
+const signalPool = new Pool(Math.min(8, Math.max(3, navigator.hardwareConcurrency)));
+// Models take their own lane, so that no signal report waits for one, and one at a time, for their memory.
+const modelPool = new Pool(1);
+let nextRank = 0;
+
+interface AssetRun {
+  tracker: ProgressTracker;
+  cancel: AbortController;
+  rank: number;
+  /** Calls and tasks under way. */
+  busy: number;
+}
+
+/** Files that are checked together. It keeps their measurements, so other settings are judged without decoding. */
+export class Job {
+  /** The assets' files, in the report's order. Plans are not among them. */
+  readonly files: readonly File[];
+  readonly #judge = judge();
+  readonly #id: number;
+  readonly #runs: AssetRun[];
+  readonly #events = new EventTarget();
+  readonly #work = new Set<Promise<void>>();
+  #options: JobOptions;
+  #wantsPartials = false;
+  #finished: Promise<Report> | undefined;
+
+  /** Rejects with a `UsageError` for a bad plan, profile or option. Nothing is measured before `run`. */
+  static async open(given: Iterable<JobFile>, options: JobOptions = {}): Promise<Job> {
+    const files = Array.from(given, (item) =>
+      item instanceof File ? { file: item, path: item.webkitRelativePath || item.name } : item,
+    );
+    const dated = { checked_at: new Date().toISOString(), ...options };
+    const { id, isAsset } = await judge().call((api) => api.open(files, settingsJson(dated)));
+    return new Job(
+      id,
+      files.filter((_, index) => isAsset[index]).map(({ file }) => file),
+      dated,
+    );
+  }
+
+  private constructor(id: number, files: File[], options: JobOptions) {
+    this.#id = id;
+    this.files = files;
+    this.#options = options;
+    this.#runs = files.map((_, asset) => ({
+      tracker: new ProgressTracker(asset),
+      cancel: new AbortController(),
+      rank: nextRank++,
+      busy: 0,
+    }));
+  }
+
+  /** Returns a function that stops the listening. */
+  on<Name extends keyof JobEvents>(name: Name, listener: (detail: JobEvents[Name]) => void): () => void {
+    this.#wantsPartials ||= name === "measured";
+    const handle = (event: Event): void => listener((event as CustomEvent<JobEvents[Name]>).detail);
+    this.#events.addEventListener(name, handle);
+    return () => this.#events.removeEventListener(name, handle);
+  }
+
+  /** Measures what is still needed, and gives the report when nothing is left to run. */
+  run(): Promise<Report> {
+    this.#runs.forEach((run) => this.#track(run, () => this.#advance(run)));
+    return this.#whenFinished();
+  }
+
+  /** Judges by other options. Only what they shape (zones, text boxes, the flash rule, models) is measured again. */
+  async configure(options: JobOptions): Promise<void> {
+    const dated = { checked_at: this.#options.checked_at, ...options };
+    await this.call("configure", settingsJson(dated));
+    this.#options = dated;
+  }
+
+  /** Stops one asset, or all. What was not examined is reported as not run. */
+  cancel(asset?: number): void {
+    for (const run of this.#chosen(asset)) if (run.busy > 0) run.cancel.abort();
+  }
+
+  /** Runs again what failed or was cancelled, for one asset or all. */
+  async retry(asset?: number): Promise<Report> {
+    for (const run of this.#chosen(asset)) {
+      if (run.cancel.signal.aborted) run.cancel = new AbortController();
+      this.#track(run, async () => {
+        await this.call("retry", run.tracker.asset);
+        await this.#advance(run);
+      });
+    }
+    return this.#whenFinished();
+  }
+
+  /** The report on what is known now. Rows that still wait for measurements are `not_run`. */
+  report(): Promise<Report> {
+    return this.call("report");
+  }
+
+  assetReport(asset: number): Promise<Report["assets"][number]> {
+    return this.call("assetReport", asset);
+  }
+
+  timeline(asset: number): Promise<Timeline> {
+    return this.call("timeline", asset);
+  }
+
+  plan(asset: number): Promise<Plan> {
+    return this.call("plan", asset);
+  }
+
+  /** Cancels what is running, and frees the measurements. */
+  async close(): Promise<void> {
+    this.cancel();
+    await this.#finished?.catch(() => undefined);
+    await this.#judge.call((api) => api.close(this.#id));
+  }
+
+  /** Calls a method of the core's job. */
+  call<Name extends JobMethod>(name: Name, ...args: Parameters<CoreJob[Name]>): Promise<ReturnType<CoreJob[Name]>> {
+    return this.#judge.call((api) => api.callJob(this.#id, name, args)) as Promise<ReturnType<CoreJob[Name]>>;
+  }
+
+  #chosen(asset: number | undefined): AssetRun[] {
+    return asset === undefined ? this.#runs : this.#runs.slice(asset, asset + 1);
+  }
+
+  #emit<Name extends keyof JobEvents>(name: Name, detail: JobEvents[Name]): void {
+    this.#events.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  #track(run: AssetRun, work: () => Promise<void>): void {
+    run.busy++;
+    const tracked = work().finally(() => {
+      this.#work.delete(tracked);
+      if (--run.busy > 0) return;
+      run.tracker.reset();
+      this.#emit("progress", run.tracker.ended(run.cancel.signal.aborted ? "cancelled" : "done"));
+    });
+    this.#work.add(tracked);
+  }
+
+  #whenFinished(): Promise<Report> {
+    this.#finished ??= (async () => {
+      try {
+        for (;;) {
+          while (this.#work.size > 0) await Promise.all(this.#work);
+          const report = await this.report();
+          if (this.#work.size === 0) return report;
+        }
+      } finally {
+        this.#finished = undefined;
+      }
+    })().then((report) => {
+      this.#emit("report", report);
+      return report;
+    });
+    return this.#finished;
+  }
+
+  /** After a cancel the remaining tasks are still issued, and fail at once, so that each row says why it did not run. */
+  async #advance(run: AssetRun): Promise<void> {
+    const tasks = await this.call("issueTasks", run.tracker.asset);
+    for (const task of tasks) run.tracker.issue(task);
+    if (tasks.length > 0) this.#emit("progress", run.tracker.working());
+    for (const task of tasks) this.#track(run, () => this.#perform(run, task));
+  }
+
+  async #perform(run: AssetRun, task: Task): Promise<void> {
+    const { asset, ticket, phase } = task;
+    const advance = (share: number, activity?: string): void => {
+      run.tracker.advance(task, share, activity);
+      this.#emit("progress", run.tracker.working());
+    };
+    const handIn = async (output: Uint8Array, isFinal: boolean): Promise<void> => {
+      await this.call("handIn", asset, ticket, output, isFinal);
+      this.#emit("measured", { asset });
+    };
+    try {
+      const output = await (phase === "deep" || phase === "review" ? modelPool : signalPool).run({
+        input: { task, files: this.files, secrets: this.#options.secrets ?? {}, wantsPartials: this.#wantsPartials },
+        rank: run.rank,
+        signal: run.cancel.signal,
+        onStart: () => advance(0),
+        onNews: (news) => void ("partial" in news ? handIn(news.partial, false) : advance(news.share, news.activity)),
+      });
+      run.tracker.advance(task, 1);
+      await handIn(output, true);
+    } catch (error) {
+      await this.call("fail", asset, ticket, faultOf(error));
+      this.#emit("measured", { asset });
+    }
+    await this.#advance(run);
+  }
+}
+
+function settingsJson(options: JobOptions): string {
+  return JSON.stringify({ ...options, secrets: undefined });
+}

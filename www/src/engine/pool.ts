@@ -1,0 +1,95 @@
+import { transfer } from "comlink";
+import { faultOf } from "./fault.ts";
+import type { StageApi, StageInput, StageNews } from "./stage.worker.ts";
+import { Thread } from "./thread.ts";
+
+/** Wasm memory never shrinks, so idle workers are ended to give theirs back. */
+const IDLE_MS = 10_000;
+
+export interface Run {
+  input: StageInput;
+  /** Lower runs first. */
+  rank: number;
+  signal: AbortSignal;
+  onStart(): void;
+  onNews(news: StageNews): void;
+}
+
+/** Runs stages in at most `size` workers at a time. */
+export class Pool {
+  readonly #idle: Thread<StageApi>[] = [];
+  readonly #queue: { rank: number; admit(): void }[] = [];
+  #free: number;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(size: number) {
+    this.#free = size;
+  }
+
+  async run(run: Run): Promise<Uint8Array> {
+    await this.#admission(run);
+    try {
+      run.onStart();
+      return await this.#attempt(run).catch((error: unknown) => {
+        // A crash may be the worker's own, such as memory that earlier files used up, so a fresh one has a try.
+        if (faultOf(error).kind !== "internal") throw error;
+        return this.#attempt(run, startThread());
+      });
+    } finally {
+      this.#release();
+    }
+  }
+
+  #admission({ rank, signal }: Run): Promise<void> {
+    signal.throwIfAborted();
+    if (this.#free > 0) {
+      this.#free--;
+      return Promise.resolve();
+    }
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        this.#queue.splice(this.#queue.indexOf(place), 1);
+        reject(signal.reason);
+      };
+      const admit = (): void => {
+        signal.removeEventListener("abort", leave);
+        resolve();
+      };
+      const place = { rank, admit };
+      signal.addEventListener("abort", leave, { once: true });
+      this.#queue.splice(this.#queue.findLastIndex((other) => other.rank <= rank) + 1, 0, place);
+    });
+  }
+
+  #release(): void {
+    const next = this.#queue.shift();
+    if (next) next.admit();
+    else this.#free++;
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.#idle.splice(0).forEach((thread) => thread.end()), IDLE_MS);
+  }
+
+  async #attempt({ input, signal, onNews }: Run, thread = this.#idle.pop() ?? startThread()): Promise<Uint8Array> {
+    const { port1: inbox, port2: outbox } = new MessageChannel();
+    inbox.onmessage = (event: MessageEvent<StageNews>) => onNews(event.data);
+    const cancel = (): void => thread.end();
+    signal.addEventListener("abort", cancel);
+    try {
+      signal.throwIfAborted();
+      const output = await thread.call((api) => api.runStage(input, transfer(outbox, [outbox])));
+      this.#idle.push(thread);
+      return output;
+    } catch (error) {
+      // A stage that threw may have left decoders open, or the core in a broken state.
+      thread.end();
+      throw error;
+    } finally {
+      signal.removeEventListener("abort", cancel);
+      inbox.close();
+    }
+  }
+}
+
+function startThread(): Thread<StageApi> {
+  return new Thread(new Worker(new URL("./stage.worker.ts", import.meta.url), { type: "module" }));
+}

@@ -1,0 +1,16 @@
+/** What a stage is given. `crate/src/stages` says when each is needed, and what its order and its output hold. */
+export interface StageContext<Order = unknown> {
+  file: File;
+  order: Order;
+  /** Every asset's file, by the asset's index. */
+  files: readonly File[];
+  /** Values that must stay out of the core and its reports, such as the judge's key. */
+  secrets: Readonly<Record<string, string>>;
+  /** Reports the share done, from 0 to 1, and what is going on where that is not plain. Cheap to call often. */
+  progress(share: number, activity?: string): void;
+  /** Offers the output so far. Cheap to call often: `snapshot` is only run now and then. */
+  partial(snapshot: () => Uint8Array): void;
+}
+
+/** Gives the stage's encoded output, or throws a `StageFault`. A stage is cancelled by ending its worker. */
+export type Stage = (context: StageContext<never>) => Promise<Uint8Array>;

@@ -1,0 +1,61 @@
+import { expose, transfer } from "comlink";
+import type { StageName, Task } from "#core";
+import { startCore } from "./core.ts";
+import type { Stage, StageContext } from "./stage.ts";
+
+const STAGES: Record<StageName, () => Promise<{ run: Stage }>> = {
+  container: () => import("./stages/container.ts"),
+  picture: () => import("./stages/picture.ts"),
+  sound: () => import("./stages/sound.ts"),
+  digest: () => import("./stages/digest.ts"),
+  tracks: () => import("./stages/tracks.ts"),
+  image: () => import("./stages/image.ts"),
+  captions: () => import("./stages/captions.ts"),
+  copy: () => import("./stages/copy.ts"),
+  document: () => import("./stages/document.ts"),
+  published: () => import("./stages/published.ts"),
+  fetches: () => import("./stages/fetches.ts"),
+  voice: () => import("./stages/voice.ts"),
+  transcript: () => import("./stages/transcript.ts"),
+  screen_text: () => import("./stages/screen-text.ts"),
+  vision: () => import("./stages/vision.ts"),
+};
+
+const PROGRESS_EVERY_MS = 100;
+const FIRST_PARTIAL_MS = 1000;
+
+export type StageInput = Pick<StageContext, "files" | "secrets"> & { task: Task; wantsPartials: boolean };
+export type StageNews = { share: number; activity?: string } | { partial: Uint8Array };
+
+async function runStage({ task, files, secrets, wantsPartials }: StageInput, news: MessagePort): Promise<Uint8Array> {
+  const file = files[task.asset];
+  if (!file) throw new Error(`there is no asset ${task.asset}`);
+  const startedAt = performance.now();
+  let progressDue = 0;
+  let partialDue = wantsPartials ? startedAt + FIRST_PARTIAL_MS : Infinity;
+  const { run } = await STAGES[task.stage]();
+  const output = await run({
+    file,
+    files,
+    secrets,
+    order: task.order as never,
+    progress(share, activity) {
+      if (performance.now() < progressDue) return;
+      progressDue = performance.now() + PROGRESS_EVERY_MS;
+      news.postMessage({ share, activity } satisfies StageNews);
+    },
+    partial(snapshot) {
+      const now = performance.now();
+      if (now < partialDue) return;
+      // Snapshots grow with the file, so they are spaced ever wider to keep their total cost linear.
+      partialDue = now + Math.max(FIRST_PARTIAL_MS, (now - startedAt) / 5);
+      const partial = snapshot();
+      news.postMessage({ partial } satisfies StageNews, [partial.buffer]);
+    },
+  });
+  return transfer(output, [output.buffer]);
+}
+
+const api = { startCore, runStage };
+export type StageApi = typeof api;
+expose(api);

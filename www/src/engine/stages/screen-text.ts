@@ -1,0 +1,5 @@
+import { StageFault } from "../fault.ts";
+
+export function run(): Promise<Uint8Array> {
+  return Promise.reject(new StageFault("unsupported", "The screen_text stage is not built."));
+}
