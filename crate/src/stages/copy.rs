@@ -1,12 +1,8 @@
 //! A piece of copy, parsed.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Phase, Stage};
 use crate::context::Context;
-
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct CopyText {}
+pub use crate::read::copy::CopyText;
 
 pub struct CopyStage;
 

@@ -1,5 +1,8 @@
 //! Text from somewhere, with its place: what copy, captions, speech and on-screen text have in common.
 
+mod sources;
+
+pub use self::sources::{Passages, needs_screen, needs_speech, passages, wants_models};
 use crate::{Region, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
