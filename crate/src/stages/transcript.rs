@@ -31,4 +31,11 @@ pub fn passages(_output: &Transcript) -> Vec<crate::text::Passage> {
 /// Which models to use, and where they are.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, tsify::Tsify)]
 #[serde(default, deny_unknown_fields)]
-pub struct ModelSettings {}
+pub struct ModelSettings {
+    /// The address of a folder of the user's own models, which is tried before the site's.
+    #[tsify(optional)]
+    pub address: Option<String>,
+    /// The name of a Whisper model's folder, such as "whisper-tiny" for languages other than English.
+    #[tsify(optional)]
+    pub whisper: Option<String>,
+}

@@ -1,0 +1,92 @@
+/** Fetches the files of models, and keeps the pinned ones for the next visit. */
+import { siteUrl } from "../core.ts";
+import { StageFault } from "../fault.ts";
+
+const CACHE_NAME = "vera-models";
+
+const PINS = import.meta.glob<{ path: string; sha256: string }[]>("../../../../scripts/models/*.json", {
+  eager: true,
+  import: "files",
+});
+const DIGESTS = new Map(Object.values(PINS).flatMap((files) => files.map((file) => [file.path, file.sha256])));
+
+export interface ModelSource {
+  /** What users call the model, such as "voice detection". */
+  title: string;
+  /** The folder of the user's own models, which is tried before the site's. */
+  address?: string | null;
+  /** Told the share of the file that has arrived. */
+  onProgress?: (share: number) => void;
+}
+
+/** A model's file, by its path under `models`. Throws the remedy when there is none. */
+export async function modelFile(path: string, source: ModelSource): Promise<Uint8Array<ArrayBuffer>> {
+  const bytes = await findModelFile(path, source);
+  if (bytes) return bytes;
+  const places = source.address ? `at ${source.address} or in this site` : "in this site";
+  throw new StageFault(
+    "unsupported",
+    `The model for ${source.title} is missing: there is no ${path} ${places}. Build Vera again with a connection, ` +
+      "or name a folder that holds it (--models, or the models address in the settings).",
+  );
+}
+
+export async function findModelFile(
+  path: string,
+  { address, onProgress }: ModelSource,
+): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  const own =
+    address && (await download(new URL(path, new URL(address.replace(/\/?$/, "/"), siteUrl(""))), onProgress));
+  return own || siteFile(path, DIGESTS.get(path), onProgress);
+}
+
+/** One of the site's own files. With a `version` it is kept, in place of any other version. */
+export async function siteFile(
+  path: string,
+  version: string | undefined,
+  onProgress?: ModelSource["onProgress"],
+): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  const url = siteUrl(`models/${path}`);
+  if (!version) return download(url, onProgress);
+  url.searchParams.set("v", version);
+  // There is no cache on plain HTTP or in some private windows, and a full one refuses more.
+  const cache = await globalThis.caches?.open(CACHE_NAME).catch(() => undefined);
+  const kept = await cache?.match(url);
+  if (kept) return new Uint8Array(await kept.arrayBuffer());
+  const bytes = await download(url, onProgress);
+  if (bytes && cache) {
+    const copy = new Response(bytes);
+    void cache
+      .delete(url, { ignoreSearch: true })
+      .then(() => cache.put(url, copy))
+      .catch(() => undefined);
+  }
+  return bytes;
+}
+
+async function download(
+  url: URL,
+  onProgress?: ModelSource["onProgress"],
+): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  const response = await fetch(url).catch(() => undefined);
+  // Some servers answer with their front page for a file that they lack.
+  if (!response?.ok || !response.body || response.headers.get("content-type")?.startsWith("text/html"))
+    return undefined;
+  const total = Number(response.headers.get("content-length"));
+  let received = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk, stream) {
+      received += chunk.length;
+      onProgress?.(total > 0 ? Math.min(1, received / total) : 0);
+      stream.enqueue(chunk);
+    },
+  });
+  try {
+    return new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
+  } catch {
+    throw new StageFault(
+      "unreadable",
+      `The download of ${url.pathname} broke off. Check the connection, and try again.`,
+    );
+  }
+}

@@ -1,0 +1,70 @@
+/** The one ONNX runtime that every model shares, served from the site. Import this module on demand. */
+import { InferenceSession, env } from "onnxruntime-web/webgpu";
+import { siteUrl } from "../core.ts";
+import { StageFault } from "../fault.ts";
+import { modelFile, siteFile, type ModelSource } from "./files.ts";
+
+export { Tensor, type InferenceSession } from "onnxruntime-web/webgpu";
+
+export type Device = "webgpu" | "wasm";
+
+interface Gpu {
+  requestAdapter(): Promise<{ info?: { isFallbackAdapter?: boolean } } | null>;
+}
+
+let started: Promise<Device> | undefined;
+
+/** Loads the runtime into this worker, once, and gives the best device that it can use. */
+export function startRuntime(onProgress?: ModelSource["onProgress"]): Promise<Device> {
+  return (started ??= start(onProgress));
+}
+
+async function start(onProgress?: ModelSource["onProgress"]): Promise<Device> {
+  const device = (await hasGpu()) ? "webgpu" : "wasm";
+  // The build that can use WebGPU is twice the size.
+  const build = `runtime/ort-wasm-simd-threaded${device === "webgpu" ? ".asyncify" : ""}`;
+  const version = env.versions.web;
+  const binary = await siteFile(`${build}.wasm`, version, onProgress);
+  if (!binary) {
+    throw new StageFault(
+      "unsupported",
+      `The models' runtime could not be loaded: this site has no models/${build}.wasm. Go online, or publish the ` +
+        "whole of the built site.",
+    );
+  }
+  env.logLevel = "error";
+  env.wasm.numThreads = 1;
+  env.wasm.wasmBinary = binary;
+  env.wasm.wasmPaths = { mjs: siteUrl(`models/${build}.js?v=${version}`).href };
+  return device;
+}
+
+async function hasGpu(): Promise<boolean> {
+  const adapter = await (navigator as { gpu?: Gpu }).gpu?.requestAdapter().catch(() => null);
+  // A GPU that is imitated in software is slower than wasm.
+  return Boolean(adapter && !adapter.info?.isFallbackAdapter);
+}
+
+/** Opens a model on the best device, or on the processor where the GPU refuses it. */
+export async function onBestDevice<T>(open: (device: Device) => Promise<T>): Promise<T> {
+  return (await startRuntime()) === "webgpu" ? open("webgpu").catch(() => open("wasm")) : open("wasm");
+}
+
+/** A model that is one ONNX file. `gpu` is for a model large enough to gain by it. */
+export async function openSession(path: string, source: ModelSource & { gpu?: boolean }): Promise<InferenceSession> {
+  const bytes = await modelFile(path, source);
+  await startRuntime(source.onProgress);
+  const open = (device: Device) =>
+    InferenceSession.create(bytes, { executionProviders: [device], logSeverityLevel: 3 });
+  return (source.gpu ? onBestDevice(open) : open("wasm")).catch((error: unknown) => {
+    throw unusableModel(source.title, error);
+  });
+}
+
+export function unusableModel(title: string, error: unknown): StageFault {
+  const cause = error instanceof Error ? error.message : String(error);
+  return new StageFault(
+    "unsupported",
+    `The model for ${title} could not be started (${cause}). If it is your own, compare it with docs/models.md.`,
+  );
+}
