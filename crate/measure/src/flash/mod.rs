@@ -7,7 +7,10 @@ use crate::frame::Frame;
 use crate::picture::Grid;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct FlashOrder {}
+pub struct FlashOrder {
+    /// How many times the frames play again after the first.
+    pub replays: u32,
+}
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct FlashSample {}

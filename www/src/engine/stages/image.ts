@@ -1,5 +1,6 @@
-import { StageFault } from "../fault.ts";
+import { type PictureOrder, examineImage } from "#core";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The image stage is not built."));
+export function run({ file, order, progress }: StageContext<PictureOrder>): Promise<Uint8Array> {
+  return Promise.resolve(examineImage(file, order, progress));
 }
