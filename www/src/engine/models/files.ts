@@ -4,11 +4,13 @@ import { StageFault } from "../fault.ts";
 
 const CACHE_NAME = "vera-models";
 
-const PINS = import.meta.glob<{ path: string; sha256: string }[]>("../../../../scripts/models/*.json", {
+type Pin = { path: string; sha256: string };
+const MODELS = import.meta.glob<{ files: Pin[]; fallback?: Pin[] }>("../../../../scripts/models/*.json", {
   eager: true,
-  import: "files",
+  import: "default",
 });
-const DIGESTS = new Map(Object.values(PINS).flatMap((files) => files.map((file) => [file.path, file.sha256])));
+const PINS = Object.values(MODELS).flatMap(({ files, fallback = [] }) => [...files, ...fallback]);
+const DIGESTS = new Map(PINS.map(({ path, sha256 }) => [path, sha256]));
 
 export interface ModelSource {
   /** What users call the model, such as "voice detection". */

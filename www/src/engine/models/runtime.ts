@@ -50,9 +50,12 @@ export async function onBestDevice<T>(open: (device: Device) => Promise<T>): Pro
   return (await startRuntime()) === "webgpu" ? open("webgpu").catch(() => open("wasm")) : open("wasm");
 }
 
-/** A model that is one ONNX file. `gpu` is for a model large enough to gain by it. */
-export async function openSession(path: string, source: ModelSource & { gpu?: boolean }): Promise<InferenceSession> {
-  const bytes = await modelFile(path, source);
+/** A model that is one ONNX file, by its path or its bytes. `gpu` is for one that is large enough to gain by it. */
+export async function openSession(
+  file: string | Uint8Array,
+  source: ModelSource & { gpu?: boolean },
+): Promise<InferenceSession> {
+  const bytes = typeof file === "string" ? await modelFile(file, source) : file;
   await startRuntime(source.onProgress);
   const open = (device: Device) =>
     InferenceSession.create(bytes, { executionProviders: [device], logSeverityLevel: 3 });
