@@ -3,9 +3,15 @@
 //! [`FramePass`] reads a full-size frame once and keeps nothing of it, so any number of workers can run it on parts of
 //! a file. [`PictureMeter`] takes the reduced frames in the order shown, so the result is that of a single pass.
 
+mod grid;
+pub mod kernels;
+mod planes;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+pub use self::grid::Grid;
+use self::planes::Unpacker;
 use crate::Fault;
 use crate::backdrop::{self, BackdropMeter, BackdropOrder, BackdropSample, Backdrops};
 use crate::flash::{self, FlashMeter, FlashOrder, FlashSample, Flashes};
@@ -18,16 +24,6 @@ pub struct PictureOrder {
     pub flash: FlashOrder,
     pub zones: ZonesOrder,
     pub backdrop: BackdropOrder,
-}
-
-/// The frame as displayed (upright), in cells of mean 8-bit full-range R′G′B′, row by row.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Grid {
-    pub width: usize,
-    pub height: usize,
-    pub red: Vec<u8>,
-    pub green: Vec<u8>,
-    pub blue: Vec<u8>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -52,15 +48,17 @@ pub struct Picture {
 
 pub struct FramePass {
     order: PictureOrder,
+    unpacker: Unpacker,
 }
 
 impl FramePass {
     pub fn new(order: &PictureOrder) -> Self {
-        Self { order: order.clone() }
+        Self { order: order.clone(), unpacker: Unpacker::default() }
     }
 
     pub fn reduce(&mut self, frame: Frame) -> Result<ReducedFrame, Fault> {
-        let grid = Grid::default();
+        let planes = self.unpacker.unpack(frame)?;
+        let grid = Grid::of(&planes, frame.format);
         Ok(ReducedFrame {
             time: frame.time,
             flash: flash::sample(&self.order.flash, frame, &grid),

@@ -1,7 +1,17 @@
 //! One decoded frame, as the decoder laid it out.
 
+mod channels;
+mod colour;
+mod patch;
+#[cfg(test)]
+pub(crate) mod testing;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
+
+pub(crate) use self::channels::Channel;
+pub(crate) use self::colour::{Converter, FINE};
+pub use self::patch::Patch;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "snake_case")]
@@ -76,6 +86,31 @@ impl FrameFormat {
             flip: false,
             pixel_aspect: 1.0,
         }
+    }
+
+    /// Whether the stored rows are displayed as columns.
+    pub fn is_sideways(&self) -> bool {
+        self.rotation % 180 == 90
+    }
+
+    /// Width and height in stored pixels, once the frame is upright.
+    pub fn upright_size(&self) -> (usize, usize) {
+        if self.is_sideways() { (self.height, self.width) } else { (self.width, self.height) }
+    }
+
+    /// Width and height in square pixels, as a player shows the frame.
+    pub fn displayed_size(&self) -> (f64, f64) {
+        let (width, height) = (self.width as f64 * self.pixel_aspect, self.height as f64);
+        if self.is_sideways() { (height, width) } else { (width, height) }
+    }
+
+    /// Whether the displayed x axis, and the displayed y axis, run against the stored axis that they lie on.
+    pub(crate) fn reversed_axes(&self) -> (bool, bool) {
+        (matches!(self.rotation, 90 | 180) != self.flip, matches!(self.rotation, 180 | 270))
+    }
+
+    pub(crate) fn is_rgb(&self) -> bool {
+        matches!(self.layout, PixelLayout::Rgbx | PixelLayout::Bgrx) || self.matrix == ColourMatrix::Identity
     }
 }
 

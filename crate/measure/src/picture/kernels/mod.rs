@@ -1,0 +1,13 @@
+//! The loops over pixels. Each is written twice, plainly and in wasm SIMD, and the two give the same bytes.
+
+pub mod plain;
+#[cfg(target_arch = "wasm32")]
+pub mod simd;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::plain as fast;
+#[cfg(target_arch = "wasm32")]
+pub use self::simd as fast;
+
+/// The most rows whose 8-bit samples add up within 16 bits.
+pub const MAX_SUMMED_ROWS: usize = 257;
