@@ -3,29 +3,45 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Phase, Stage};
+use crate::Span;
 use crate::context::Context;
+use crate::read::container::Playback;
+use crate::report::{Description, Domain};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct DecodedSound {
     pub sound: vera_measure::sound::Sound,
+    /// Where the decoder failed. These stretches were measured as silence.
+    pub damaged: Vec<Span>,
+    /// Where the track's timestamps leave a hole, which was measured as silence too.
+    pub gaps: Vec<Span>,
+}
+
+impl DecodedSound {
+    /// Seconds that were examined.
+    pub fn seconds(&self) -> f64 {
+        self.sound.span.without(self.damaged.iter().copied()).iter().map(|part| part.seconds()).sum()
+    }
 }
 
 pub struct SoundStage;
 
 impl Stage for SoundStage {
-    type Order = ();
+    type Order = Playback;
     type Output = DecodedSound;
 
     fn phase(_cx: &Context) -> Phase {
         Phase::Signal
     }
 
-    fn order(_cx: &Context) -> Option<()> {
-        None
+    fn order(cx: &Context) -> Option<Playback> {
+        let track = cx.asset.readings.container.done()?.audio.first()?;
+        (!crate::gate::carry::is_carried(cx, Domain::Audio)).then(|| track.playback.clone())
     }
 
-    fn describe(output: &DecodedSound, description: &mut crate::report::Description) {
+    fn describe(output: &DecodedSound, description: &mut Description) {
         crate::checks::sound::overview::describe(&output.sound, description);
+        description.coverage.audio_seconds = Some(crate::phrase::round(output.seconds(), 3));
     }
 
     fn draw(output: &DecodedSound, timeline: &mut crate::timeline::Timeline) {

@@ -1,5 +1,6 @@
-import { StageFault } from "../fault.ts";
+import { readContainer } from "../media/demux.ts";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The container stage is not built."));
+export function run({ file }: StageContext): Promise<Uint8Array> {
+  return readContainer(file);
 }

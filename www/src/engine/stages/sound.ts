@@ -1,5 +1,25 @@
-import { StageFault } from "../fault.ts";
+import { AudioMeter, type Span, type TrackPlayback } from "#core";
+import { audioBlocks } from "../media/audio.ts";
+import { nothingDecoded } from "../media/input.ts";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The sound stage is not built."));
+export async function run({ file, order, progress, partial }: StageContext<TrackPlayback>): Promise<Uint8Array> {
+  const duration = order.edits.at(-1)?.played.end ?? 0;
+  const damaged: Span[] = [];
+  let meter: AudioMeter | undefined;
+  try {
+    const blocks = audioBlocks(file, order, (span) => damaged.push(span));
+    for await (const { sampleRate, channels, start, planar, isFill } of blocks) {
+      const started = (meter ??= new AudioMeter(sampleRate, channels, start));
+      started.push(planar);
+      if (isFill) started.gap(start, start + planar.length / channels / sampleRate);
+      progress(start / duration);
+      partial(() => started.output());
+    }
+    if (!meter) throw nothingDecoded(order, "sound");
+    for (const { start, end } of damaged) meter.damaged(start, end);
+    return meter.output();
+  } finally {
+    meter?.free();
+  }
 }

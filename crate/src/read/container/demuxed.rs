@@ -1,0 +1,104 @@
+//! What the demuxer, which feeds the decoders, found in a file.
+
+use serde::Deserialize;
+use tsify::Tsify;
+
+use super::{AudioTrack, Codec, ColourTags, Container, Edit, Playback, VideoTrack};
+use crate::Span;
+
+/// Each kind's main track comes first.
+#[derive(Debug, Clone, Default, Deserialize, Tsify)]
+pub struct Demuxed {
+    pub format: String,
+    pub video: Vec<DemuxedVideo>,
+    pub audio: Vec<DemuxedAudio>,
+    /// The names of the file's metadata tags.
+    pub tags: Vec<String>,
+    /// Seconds, where the file's header gives a length.
+    pub stated_duration: Option<f64>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, Tsify)]
+pub struct DemuxedTrack {
+    pub id: u32,
+    pub codec: String,
+    /// The RFC 6381 codec string.
+    pub parameters: Option<String>,
+    /// The decoder's configuration record.
+    pub record: Vec<u8>,
+    /// From the first packet to the end of the last. Not given for an MP4, whose boxes say it.
+    pub span: Option<Span>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, Tsify)]
+pub struct DemuxedVideo {
+    pub track: DemuxedTrack,
+    pub width: u32,
+    pub height: u32,
+    pub pixel_aspect: f64,
+    pub rotation: u16,
+    pub flip: bool,
+    pub colour: ColourTags,
+    /// Every packet's time, in any order. Empty for an MP4.
+    pub times: Vec<f64>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize, Tsify)]
+pub struct DemuxedAudio {
+    pub track: DemuxedTrack,
+    pub sample_rate: u32,
+    pub channels: u32,
+}
+
+impl Demuxed {
+    pub(super) fn into_container(self) -> Container {
+        let name = match self.format.as_str() {
+            "Matroska" => "MKV",
+            "WAVE" => "WAV",
+            "ADTS" => "AAC",
+            name => name,
+        };
+        Container {
+            name: name.to_owned(),
+            video: self.video.into_iter().map(DemuxedVideo::into_track).collect(),
+            audio: self.audio.into_iter().map(DemuxedAudio::into_track).collect(),
+            location_tag: self.tags.into_iter().find(|tag| tag.to_lowercase().starts_with("location")),
+            ..Container::default()
+        }
+    }
+}
+
+impl DemuxedTrack {
+    /// What comes before time zero only primes the decoder.
+    fn playback(&self) -> Playback {
+        let played = self.span.and_then(|span| span.overlap(Span::new(0.0, f64::MAX)));
+        Playback {
+            track_id: self.id,
+            codec: Codec::new(&self.codec, self.parameters.as_deref(), &self.record),
+            edits: played.map(Edit::unchanged).into_iter().collect(),
+        }
+    }
+}
+
+impl DemuxedVideo {
+    pub(super) fn into_track(mut self) -> VideoTrack {
+        self.times.sort_by(f64::total_cmp);
+        let playback = self.track.playback();
+        VideoTrack {
+            frame_times: playback.frame_times(&self.times).collect(),
+            playback,
+            width: self.width,
+            height: self.height,
+            pixel_aspect: self.pixel_aspect,
+            rotation: self.rotation,
+            flip: self.flip,
+            colour: self.colour,
+        }
+    }
+}
+
+impl DemuxedAudio {
+    pub(super) fn into_track(self) -> AudioTrack {
+        AudioTrack { playback: self.track.playback(), sample_rate: self.sample_rate, channels: self.channels }
+    }
+}

@@ -1,0 +1,57 @@
+/** A file opened with Mediabunny, the demuxer that feeds the decoders. */
+import { ADTS, BlobSource, FLAC, Input, MATROSKA, MP3, MP4, OGG, QTFF, WAVE, WEBM } from "mediabunny";
+import type { InputAudioTrack, InputTrack, InputVideoTrack } from "mediabunny";
+import type { TrackPlayback } from "#core";
+import { StageFault, faultOf } from "../fault.ts";
+
+export function openInput(file: Blob): Input {
+  return new Input({ source: new BlobSource(file), formats: [MP4, QTFF, WEBM, MATROSKA, WAVE, OGG, FLAC, MP3, ADTS] });
+}
+
+/** Lets through an error that is about the file's bytes being out of reach, and not about what they hold. */
+export async function throwIfUnreadable(file: Blob, error: unknown): Promise<void> {
+  if (faultOf(error).kind !== "internal") throw error;
+  // A stream of a file that has changed fails with a bare network error, while a plain read names the cause.
+  await file.slice(0, 1).arrayBuffer();
+}
+
+export async function videoTrack(input: Input, playback: TrackPlayback): Promise<InputVideoTrack> {
+  return decodable(await input.getVideoTracks(), playback, "picture");
+}
+
+export async function audioTrack(input: Input, playback: TrackPlayback): Promise<InputAudioTrack> {
+  return decodable(await input.getAudioTracks(), playback, "sound");
+}
+
+async function decodable<Track extends InputTrack>(
+  tracks: Track[],
+  { track_id, codec }: TrackPlayback,
+  part: "picture" | "sound",
+): Promise<Track> {
+  const track = tracks.find(({ id }) => id === track_id);
+  const id = await track?.getCodec();
+  if (id === "prores") (await import("@mediabunny/prores")).registerProresDecoder();
+  if (id === "ac3" || id === "eac3") (await import("@mediabunny/ac3")).registerAc3Decoder();
+  if (track && (await track.canDecode())) return track;
+  const name = [codec.name, codec.profile].filter(Boolean).join(" ");
+  throw new StageFault("unsupported", `This browser cannot decode the ${part} (${name}). ${remedy(id, part)}`);
+}
+
+function remedy(codec: string | null | undefined, part: "picture" | "sound"): string {
+  const exportAgain = part === "picture" ? "export it as 8-bit H.264" : "export it as AAC-LC or PCM";
+  if (!isSecureContext) return "Browsers only decode on a page that is served over HTTPS or from localhost.";
+  if (codec === "hevc") {
+    return `Check it in Safari, or in Chrome or Edge on a computer with an HEVC decoder, or ${exportAgain}.`;
+  }
+  if (!codec || codec === "dts" || codec === "truehd") return `No browser would: ${exportAgain}.`;
+  return `Check it in a current Chrome or Edge on Windows or macOS, or ${exportAgain}.`;
+}
+
+/** For a decoder that accepted a track, and then gave none of it. */
+export function nothingDecoded({ codec }: TrackPlayback, part: "picture" | "sound"): StageFault {
+  return new StageFault(
+    "unsupported",
+    `This browser's ${codec.name} decoder gave none of the ${part}: the track is damaged, or is of a kind that the ` +
+      `decoder lacks. Check it in another browser, or export it again.`,
+  );
+}

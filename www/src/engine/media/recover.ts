@@ -1,0 +1,94 @@
+/** Keeps decoding when a decoder fails, stalls, or is taken back by the browser. */
+import { EncodedPacketSink, type AudioSample, type InputTrack, type VideoSample } from "mediabunny";
+import type { Span } from "#core";
+import { StageFault } from "../fault.ts";
+import { throwIfUnreadable } from "./input.ts";
+
+/** Doubles with each stall, because a slow computer may only be working towards a distant frame. */
+const PATIENCE_MS = 20_000;
+const MOST_INTERRUPTIONS = 4;
+const MOST_DAMAGED_SPANS = 200;
+/** Every audio packet is a key packet, and a decoder starts a few early: it must start clear of the damage. */
+const AUDIO_STEP_S = 0.2;
+
+export interface Damage {
+  damaged: Span;
+}
+
+export interface Decoding<Sample> {
+  file: Blob;
+  track: InputTrack;
+  /** Starts a decoder. It gives the sample that is playing at `start` first. */
+  open(start: number, end: number, isRetry: boolean): AsyncGenerator<Sample, void, unknown>;
+}
+
+/** Each sample of `range` once, in order, and in their places the stretches that would not decode. */
+export async function* recovering<Sample extends VideoSample | AudioSample>(
+  { file, track, open }: Decoding<Sample>,
+  range: Span,
+): AsyncGenerator<Sample | Damage> {
+  let start = range.start;
+  let last = { start: -Infinity, end: start };
+  let interruptions = 0;
+  let damagedSpans = 0;
+  let retriedUpTo = -Infinity;
+  while (start < range.end) {
+    const samples = open(start, range.end, start < retriedUpTo);
+    try {
+      for (;;) {
+        const { done, value: sample } = await within(PATIENCE_MS * 2 ** interruptions, samples.next());
+        if (done) return;
+        if (sample.timestamp <= start && sample.timestamp <= last.start) {
+          sample.close();
+          continue;
+        }
+        last = { start: sample.timestamp, end: sample.timestamp + sample.duration };
+        interruptions = 0;
+        yield sample;
+      }
+    } catch (error) {
+      await throwIfUnreadable(file, error);
+      start = Math.max(start, last.start);
+      if (isInterruption(error)) {
+        if (++interruptions < MOST_INTERRUPTIONS) continue;
+        throw new StageFault("unsupported", "The browser's decoder keeps stopping. Keep this tab in view, and retry.");
+      }
+      const resume = ++damagedSpans > MOST_DAMAGED_SPANS ? range.end : await nextKeyTime(track, start, range.end);
+      // One failure may be the hardware's, so only a second in the same place is blamed on the file.
+      if (start >= retriedUpTo) {
+        retriedUpTo = resume;
+        continue;
+      }
+      const from = Math.max(start, last.end);
+      if (from < resume) yield { damaged: { start: from, end: resume } };
+      start = resume;
+    } finally {
+      void samples.return();
+    }
+  }
+}
+
+function isInterruption(error: unknown): boolean {
+  return error instanceof DOMException && (error.name === "QuotaExceededError" || error.name === "TimeoutError");
+}
+
+function within<T>(ms: number, work: Promise<T>): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(() => reject(new DOMException("The decoder stalled.", "TimeoutError")), ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+async function nextKeyTime(track: InputTrack, after: number, end: number): Promise<number> {
+  if (track.isAudioTrack()) return Math.min(after + AUDIO_STEP_S, end);
+  const packets = new EncodedPacketSink(track);
+  const options = { verifyKeyPackets: true };
+  try {
+    let key = (await packets.getKeyPacket(after, options)) ?? (await packets.getFirstKeyPacket(options));
+    while (key && key.timestamp <= after) key = await packets.getNextKeyPacket(key, options);
+    return Math.min(key?.timestamp ?? end, end);
+  } catch {
+    // Where even the packets cannot be found, the rest of the range is lost.
+    return end;
+  }
+}
