@@ -24,13 +24,15 @@ impl Grid {
     pub const HEIGHT: usize = 90;
     pub const CELLS: usize = Self::WIDTH * Self::HEIGHT;
 
-    pub(super) fn of(planes: &[Samples; 3], format: &FrameFormat) -> Self {
+    /// The grid, and each cell's luma in sixteenths of a level.
+    pub(super) fn with_luma(planes: &[Samples; 3], format: &FrameFormat) -> (Self, Vec<u16>) {
         let [first, second, third] = planes.map(|plane| upright_means(plane, format));
         let cells = || first.iter().zip(&second).zip(&third).map(|((a, b), c)| [*a, *b, *c]);
         let converter = Converter::new(format);
         let [red, green, blue] =
             [0, 1, 2].map(|primary| cells().map(|cell| converter.primary(primary, cell)).collect());
-        Self { width: Self::WIDTH, height: Self::HEIGHT, red, green, blue }
+        let luma = cells().map(|cell| converter.luma(cell)).collect();
+        (Self { width: Self::WIDTH, height: Self::HEIGHT, red, green, blue }, luma)
     }
 }
 

@@ -3,15 +3,32 @@
 //! [`FramePass`] reads a full-size frame once and keeps nothing of it, so any number of workers can run it on parts of
 //! a file. [`PictureMeter`] takes the reduced frames in the order shown, so the result is that of a single pass.
 
+mod change;
+mod detail;
+mod events;
+mod fill;
 mod grid;
 pub mod kernels;
+mod margins;
 mod planes;
+mod sketch;
+mod stats;
+mod sums;
+mod tones;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
+pub use self::change::Change;
+pub use self::detail::Detail;
+pub use self::events::{Edits, KeyReason, Repeat, Still, Stop, median};
+pub use self::fill::Fill;
 pub use self::grid::Grid;
+pub use self::margins::Margins;
 use self::planes::Unpacker;
+pub use self::stats::FrameStats;
+use self::stats::{StatsMeter, StatsSample};
+pub use self::tones::Tones;
 use crate::Fault;
 use crate::backdrop::{self, BackdropMeter, BackdropOrder, BackdropSample, Backdrops};
 use crate::flash::{self, FlashMeter, FlashOrder, FlashSample, Flashes};
@@ -30,9 +47,17 @@ pub struct PictureOrder {
 pub struct ReducedFrame {
     pub time: f64,
     pub grid: Grid,
+    stats: StatsSample,
     flash: FlashSample,
     zones: ZonesSample,
     backdrop: BackdropSample,
+}
+
+impl ReducedFrame {
+    /// See [`FrameStats::hash`].
+    pub fn hash(&self) -> u64 {
+        self.stats.hash()
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +66,8 @@ pub struct Picture {
     pub times: Vec<f64>,
     /// When the last frame leaves the screen.
     pub end: f64,
+    /// One for each of `times`.
+    pub frames: Vec<FrameStats>,
     pub flashes: Flashes,
     pub zones: ZoneTracks,
     pub backdrops: Backdrops,
@@ -58,9 +85,10 @@ impl FramePass {
 
     pub fn reduce(&mut self, frame: Frame) -> Result<ReducedFrame, Fault> {
         let planes = self.unpacker.unpack(frame)?;
-        let grid = Grid::of(&planes, frame.format);
+        let (grid, luma) = Grid::with_luma(&planes, frame.format);
         Ok(ReducedFrame {
             time: frame.time,
+            stats: StatsSample::of(&planes, frame.format, &grid, luma),
             flash: flash::sample(&self.order.flash, frame, &grid),
             zones: zones::sample(&self.order.zones, frame, &grid),
             backdrop: backdrop::sample(&self.order.backdrop, frame, &grid),
@@ -71,6 +99,7 @@ impl FramePass {
 
 pub struct PictureMeter {
     times: Vec<f64>,
+    stats: StatsMeter,
     flash: FlashMeter,
     zones: ZonesMeter,
     backdrop: BackdropMeter,
@@ -80,6 +109,7 @@ impl PictureMeter {
     pub fn new(order: &PictureOrder) -> Self {
         Self {
             times: Vec::new(),
+            stats: StatsMeter::default(),
             flash: FlashMeter::new(&order.flash),
             zones: ZonesMeter::new(&order.zones),
             backdrop: BackdropMeter::new(&order.backdrop),
@@ -88,6 +118,7 @@ impl PictureMeter {
 
     pub fn push(&mut self, frame: ReducedFrame) {
         self.times.push(frame.time);
+        self.stats.push(frame.stats);
         self.flash.push(frame.time, &frame.grid, &frame.flash);
         self.zones.push(frame.time, &frame.grid, &frame.zones);
         self.backdrop.push(frame.time, &frame.grid, &frame.backdrop);
@@ -98,6 +129,7 @@ impl PictureMeter {
         Picture {
             times: self.times.clone(),
             end,
+            frames: self.stats.frames.clone(),
             flashes: self.flash.result(end),
             zones: self.zones.result(end),
             backdrops: self.backdrop.result(end),

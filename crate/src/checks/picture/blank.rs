@@ -1,19 +1,105 @@
+use std::ops::Range;
+
+use vera_measure::picture::{Fill, FrameStats, Picture};
+
+use super::shared::{above_zero, examined, failures_apart, length, longest, unexcused};
 use crate::checks::prelude::*;
 
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+/// Finds frames that are black or one flat colour: a gap in the edit, or a layer that did not render. One frame warns.
+/// Black at the head or tail, inside a fade, or under a logo that stays on, only warns, as does a blank part of an
+/// animated image. A file that is blank throughout fails. One word on a plain slide is not blank. Declare what is meant
+/// in the plan's `black`.
+///
+/// Example: "Black for 0.8 s (20 frames) from 0:05.840 in scene proof; 0.5 s is the limit."
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Blank {}
+pub struct Blank {
+    /// A blank stretch of this many seconds fails.
+    pub fail_s: f64,
+}
+
+impl Default for Blank {
+    fn default() -> Self {
+        Self { fail_s: 0.5 }
+    }
+}
 
 impl Check for Blank {
     const ID: &str = "picture.blank";
-    const TITLE: &str = "Blank";
+    const TITLE: &str = "Black or blank frames";
     const DOMAIN: Domain = Domain::Visual;
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        matches!(cx.kind(), Kind::Video | Kind::Animation)
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn validate(&self) -> Result<(), String> {
+        above_zero(&[("fail_s", self.fail_s)])
     }
+
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let picture = examined(cx)?;
+        let declared = Span::merged(cx.plan.black.iter().map(|black| black.span()), 0.0);
+        let (mut findings, mut spans) = (Vec::new(), Vec::new());
+        for run in picture.runs(|_, frame| frame.fill.is_some()) {
+            let whole = picture.span(run.clone());
+            // A plan's times are rounded, and may miss a part of a frame.
+            let sliver = (0.75 * whole.seconds() / run.len() as f64).min(0.04);
+            for span in unexcused(whole, &declared).into_iter().filter(|span| span.seconds() >= sliver) {
+                findings.push(self.finding(cx, picture, &run, span));
+                spans.push(span);
+            }
+        }
+        let frames: usize = spans.iter().map(|span| picture.frames_in(*span).len()).sum();
+        Ok(Outcome::new(failures_apart(findings, 12)).measured("longest_s", longest(spans)).measured("frames", frames))
+    }
+}
+
+impl Blank {
+    fn finding(&self, cx: &Context, picture: &Picture, run: &Range<usize>, span: Span) -> Finding {
+        const CLOSE: &str = "Close the gap in the edit, or declare it in the plan's `black`.";
+        const TRIM: &str = "Trim it, or declare it in the plan's `black`.";
+        let shown = picture.frames_in(span);
+        let fill = picture.frames.get(shown.start + shown.len() / 2).and_then(|frame| frame.fill).unwrap_or_default();
+        let (before, after) = (&picture.frames[..run.start], &picture.frames[run.end..]);
+        let limit = phrase::seconds(self.fail_s);
+        let (severity, context, fix) = if before.is_empty() && after.is_empty() && !cx.has_read_unfinished() {
+            (Severity::Fail, ": no frame shows anything".to_owned(), "Render it again, with its picture layers on.")
+        } else if before.is_empty() {
+            (Severity::Warn, ", before the picture starts".to_owned(), TRIM)
+        } else if after.is_empty() {
+            (Severity::Warn, ", to the end".to_owned(), TRIM)
+        } else if fades(before.iter().rev()) || fades(after.iter()) {
+            (Severity::Warn, ", inside a fade".to_owned(), "Shorten the fade, or declare it in the plan's `black`.")
+        } else if fill.has_overlay {
+            (Severity::Warn, ", with only a logo or caption left on screen".to_owned(), CLOSE)
+        } else if span.lasts(self.fail_s) && cx.kind() == Kind::Video {
+            (Severity::Fail, format!("; {limit} is the limit"), CLOSE)
+        } else {
+            (Severity::Warn, String::new(), CLOSE)
+        };
+        let message = format!("{} for {} from {}{context}.", name(fill), length(picture, span), cx.place(span.start));
+        Finding::new(severity, message, fix).during(span).against(phrase::seconds(span.seconds()), limit)
+    }
+}
+
+fn name(fill: Fill) -> String {
+    let [red, green, blue] = fill.colour;
+    if fill.is_black() { "Black".to_owned() } else { format!("One flat colour (#{red:02x}{green:02x}{blue:02x})") }
+}
+
+/// Whether the picture emerges step by step in these frames, which lead away from a blank stretch.
+fn fades<'a>(frames: impl Iterator<Item = &'a FrameStats>) -> bool {
+    let contrasts: Vec<f32> = frames.take(30).map(|frame| frame.tones.contrast).collect();
+    let (mut reached, mut largest_step) = (contrasts[0], 0.0f32);
+    for contrast in &contrasts[1..] {
+        if *contrast < 0.9 * reached {
+            return false;
+        }
+        (largest_step, reached) = (largest_step.max(contrast - reached), reached.max(*contrast));
+        if reached >= 2.0 * contrasts[0] && largest_step <= 0.6 * (reached - contrasts[0]) {
+            return true;
+        }
+    }
+    false
 }

@@ -1,19 +1,90 @@
+use vera_measure::picture::{Picture, Stop};
+
+use super::shared::{above_zero, examined, length, longest, one_if_many, unexcused, unseen};
 use crate::checks::prelude::*;
 
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+/// Finds stretches with no motion. Camera footage that stops dead inside a shot fails: a clip ran out, or a frame did
+/// not render. Cards, slides, graphics that come to rest and screen recordings only warn, as one finding if they are
+/// many. When the plan has a `holds` key, even an empty one, every undeclared still of `fail_s` fails. The pulse of a
+/// key frame does not end a freeze, and blank frames are left to `picture.blank`.
+///
+/// Example: "The footage stops dead for 2.52 s (63 frames) from 0:04.000; 2 s is the limit."
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Frozen {}
+pub struct Frozen {
+    /// A still of this many seconds warns.
+    pub warn_s: f64,
+    /// A freeze of this many seconds fails.
+    pub fail_s: f64,
+    /// Seconds for which the picture may stay still after a declared hold.
+    pub hold_tail_s: f64,
+}
+
+impl Default for Frozen {
+    fn default() -> Self {
+        Self { warn_s: 1.5, fail_s: 2.0, hold_tail_s: 0.75 }
+    }
+}
 
 impl Check for Frozen {
     const ID: &str = "picture.frozen";
-    const TITLE: &str = "Frozen";
+    const TITLE: &str = "Frozen picture";
     const DOMAIN: Domain = Domain::Visual;
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        cx.kind() == Kind::Video
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn validate(&self) -> Result<(), String> {
+        if self.hold_tail_s < 0.0 {
+            return Err("hold_tail_s cannot be negative".to_owned());
+        }
+        above_zero(&[("warn_s", self.warn_s), ("fail_s", self.fail_s)])
+    }
+
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let (picture, excuses) = (examined(cx)?, self.excuses(cx));
+        let (mut faults, mut rests, mut spans) = (Vec::new(), Vec::new(), Vec::new());
+        for still in picture.stills(self.shortest_s()) {
+            let parts = unexcused(picture.span(still.frames), &excuses);
+            for span in parts.into_iter().filter(|span| span.lasts(self.shortest_s())) {
+                let finding = self.finding(cx, picture, span, still.stop);
+                let is_fault = still.stop == Stop::Dead || finding.severity == Severity::Fail;
+                if is_fault { &mut faults } else { &mut rests }.push(finding);
+                spans.push(span);
+            }
+        }
+        let outcome = Outcome::new(faults.into_iter().chain(one_if_many(rests, 2)));
+        Ok(outcome.measured("stills", spans.len()).measured("longest_s", longest(spans)))
+    }
+}
+
+impl Frozen {
+    /// The shortest still that is reported.
+    pub fn shortest_s(&self) -> f64 {
+        self.warn_s.min(self.fail_s)
+    }
+
+    /// Where a still picture is no fault, merged and in order.
+    pub fn excuses(&self, cx: &Context) -> Vec<Span> {
+        let holds = cx.plan.holds.iter().flatten().map(|hold| Span::new(hold.start, hold.end + self.hold_tail_s));
+        Span::merged(holds.chain(cx.plan.black.iter().map(|black| black.span())).chain(unseen(cx)), 0.0)
+    }
+
+    fn finding(&self, cx: &Context, picture: &Picture, span: Span, stop: Stop) -> Finding {
+        let fails = span.lasts(self.fail_s) && (stop == Stop::Dead || cx.plan.holds.is_some());
+        let (severity, limit) = if fails { (Severity::Fail, self.fail_s) } else { (Severity::Warn, self.shortest_s()) };
+        let (what, fix) = match stop {
+            Stop::Dead => (
+                "The footage stops dead",
+                "Check that the clip is long enough and render it again, or declare it in the plan's `holds`.",
+            ),
+            Stop::AtRest => ("The picture is still", "Shorten it or add motion, or declare it in the plan's `holds`."),
+        };
+        let undeclared = if cx.plan.holds.is_some() { ", outside the plan's holds" } else { "" };
+        let (length, place, limit) = (length(picture, span), cx.place(span.start), phrase::seconds(limit));
+        Finding::new(severity, format!("{what} for {length} from {place}{undeclared}; {limit} is the limit."), fix)
+            .during(span)
+            .against(phrase::seconds(span.seconds()), limit)
     }
 }

@@ -1,6 +1,9 @@
 //! What an editor who watched every frame would notice.
 
 pub mod overview;
+#[cfg(test)]
+pub mod reel;
+mod shared;
 
 family! {
     blank::Blank,

@@ -1,19 +1,43 @@
+use super::shared::{examined, failures_apart};
 use crate::checks::prelude::*;
 
+/// Finds one to three frames that belong to neither neighbour: what is left of a trimmed clip, or a layer that showed
+/// through a gap. A camera flash is not stray, and blank frames are left to `picture.blank`. At the very start or end
+/// of the file, where a poster frame is common, they are a note.
+///
+/// Example: "1 frame at 0:04.120 belongs to neither the picture before nor the picture after."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct StrayFrame {}
+pub struct StrayFrame {
+    /// How many places with stray frames are let through.
+    pub max_count: usize,
+}
 
 impl Check for StrayFrame {
     const ID: &str = "picture.stray_frame";
-    const TITLE: &str = "Stray frame";
+    const TITLE: &str = "Stray frames";
     const DOMAIN: Domain = Domain::Visual;
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        cx.kind() == Kind::Video
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let picture = examined(cx)?;
+        let (at_ends, inside): (Vec<_>, Vec<_>) =
+            picture.edits().strays.into_iter().partition(|stray| stray.start == 0 || stray.end == picture.frames.len());
+        let severity = if inside.len() > self.max_count { cx.severity::<Self>("max_count") } else { Severity::Note };
+        let finding = |stray: &std::ops::Range<usize>, severity, neighbours: &str| {
+            let (span, frames) = (picture.span(stray.clone()), phrase::count(stray.len(), "frame"));
+            let verb = if stray.len() == 1 { "belongs" } else { "belong" };
+            let message = format!("{frames} at {} {verb} {neighbours}.", cx.place(span.start));
+            Finding::new(severity, message, "Step through the edit there, and remove what is left of the other clip.")
+                .during(span)
+                .against(format!("a shot of {frames}"), "4 frames or more")
+        };
+        let strays =
+            inside.iter().map(|stray| finding(stray, severity, "to neither the picture before nor the picture after"));
+        let ends = at_ends.iter().map(|stray| finding(stray, Severity::Note, "to no other shot"));
+        Ok(Outcome::new(failures_apart(strays.collect(), 12).into_iter().chain(ends)).measured("count", inside.len()))
     }
 }

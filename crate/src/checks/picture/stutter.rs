@@ -1,19 +1,128 @@
+use vera_measure::picture::{Picture, Repeat, Stop};
+
+use super::frozen::Frozen;
+use super::shared::{examined, failures_apart, length, unexcused};
 use crate::checks::prelude::*;
 
+/// A lone repeated frame shows only in motion of this many levels a frame.
+const VISIBLE_SPEED: f32 = 1.5;
+/// Animation on fours, or 15 frames a second shown at 60.
+const LONGEST_REGULAR_HOLD: usize = 4;
+
+/// Finds frames that repeat within motion, so that the picture hitches: the render dropped frames, or a recording could
+/// not keep up. A regular pattern, such as 25 frames a second shown at 30 or animation on twos, is one note. Stills
+/// long enough for `picture.frozen` are left to it.
+///
+/// Example: "The picture sticks for 0.28 s (7 frames) from 0:04.000, in the middle of motion."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Stutter {}
+pub struct Stutter {
+    /// How many times in a row a frame may be repeated, outside a regular pattern.
+    pub max_repeats: usize,
+}
 
 impl Check for Stutter {
     const ID: &str = "picture.stutter";
     const TITLE: &str = "Stutter";
     const DOMAIN: Domain = Domain::Visual;
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        cx.kind() == Kind::Video
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let (picture, frozen) = (examined(cx)?, cx.limits::<Frozen>());
+        let (repeats, excuses) = (picture.repeats(), frozen.excuses(cx));
+        let pattern = Pattern::among(&repeats);
+        let hitches = repeats.iter().enumerate().filter(|(index, repeat)| {
+            let span = picture.span(repeat.frames.clone());
+            let unexcused_s: f64 = unexcused(span, &excuses).into_iter().map(Span::seconds).sum();
+            repeat.frames.len() - 1 > self.max_repeats
+                && is_hitch(repeat, span)
+                && !pattern.as_ref().is_some_and(|pattern| pattern.explains(&repeats, *index))
+                && !span.lasts(frozen.shortest_s())
+                && unexcused_s > span.seconds() / 2.0
+        });
+        let findings: Vec<Finding> = hitches.map(|(_, hitch)| self.finding(cx, picture, hitch)).collect();
+        let count = findings.len();
+        let note = pattern.map(|pattern| pattern.note(cx, picture));
+        Ok(Outcome::new(failures_apart(findings, 5).into_iter().chain(note)).measured("hitches", count))
     }
 }
+
+impl Stutter {
+    fn finding(&self, cx: &Context, picture: &Picture, hitch: &Repeat) -> Finding {
+        let span = picture.span(hitch.frames.clone());
+        Finding::new(
+            cx.severity::<Self>("max_repeats"),
+            format!(
+                "The picture sticks for {} from {}, in the middle of motion.",
+                length(picture, span),
+                cx.place(span.start)
+            ),
+            "Check the source clip there, and render it again at the clip's own frame rate.",
+        )
+        .during(span)
+        .against(phrase::count(hitch.frames.len() - 1, "repeat"), phrase::count(self.max_repeats, "repeat"))
+    }
+}
+
+/// Footage never pauses. Graphics do, so they count only when they leap to where they should have been.
+fn is_hitch(repeat: &Repeat, span: Span) -> bool {
+    let is_visible = repeat.frames.len() > 2 || repeat.speed >= VISIBLE_SPEED && !repeat.ends_in_cut;
+    let catches_up = repeat.leap >= 1.4 && !repeat.ends_in_cut && span.seconds() <= 0.5;
+    is_visible && (repeat.stop == Stop::Dead || catches_up)
+}
+
+/// Repeats that come at a steady interval, as a change of frame rate makes them.
+struct Pattern {
+    /// Frames from one repeat to the next.
+    period: usize,
+    /// For how many frames each stays.
+    hold: usize,
+    frames: std::ops::Range<usize>,
+}
+
+impl Pattern {
+    fn among(repeats: &[Repeat]) -> Option<Pattern> {
+        let brief: Vec<&Repeat> = repeats.iter().filter(|repeat| repeat.frames.len() <= LONGEST_REGULAR_HOLD).collect();
+        let gaps: Vec<usize> = brief.windows(2).map(|pair| pair[1].frames.start - pair[0].frames.start).collect();
+        let mut sorted = gaps.clone();
+        sorted.sort_unstable();
+        let (count, period) =
+            sorted.chunk_by(|a, b| a == b).map(|same| (same.len(), same[0])).rev().max_by_key(|(count, _)| *count)?;
+        // Where the picture hardly moves, some of the repeats cannot be seen.
+        let in_step = gaps.iter().filter(|gap| *gap % period == 0 || gap.abs_diff(period) == 1).count();
+        let is_regular = (count >= 2 || COMMON_PERIODS.contains(&period)) && in_step * 2 >= gaps.len();
+        let on_beat =
+            || brief.iter().zip(&gaps).filter(|(_, gap)| **gap == period).map(|(repeat, _)| repeat.frames.len());
+        let frames = brief.first()?.frames.start..brief.last()?.frames.end;
+        is_regular.then(|| Pattern { period, hold: on_beat().min().unwrap_or(2), frames })
+    }
+
+    /// Whether the repeat is as long as the pattern's, or as those on both sides of it.
+    fn explains(&self, repeats: &[Repeat], index: usize) -> bool {
+        let repeat = &repeats[index].frames;
+        let near = repeats[index.saturating_sub(3)..].iter().take(7).map(|other| &other.frames);
+        let alike =
+            near.filter(|other| other.len() >= repeat.len() && other.start.abs_diff(repeat.start) <= 6 * repeat.len());
+        repeat.len() <= self.hold || repeat.len() <= LONGEST_REGULAR_HOLD && alike.count() >= 2
+    }
+
+    fn note(&self, cx: &Context, picture: &Picture) -> Finding {
+        let span = picture.span(self.frames.clone());
+        let repeated = format!("{} in every {}", phrase::count(self.hold - 1, "frame"), self.period);
+        Finding::new(
+            Severity::Note,
+            format!(
+                "Frames repeat regularly from {}, about {repeated}: the source has a lower frame rate.",
+                cx.place(span.start)
+            ),
+            "If the motion judders, export at the frame rate of the source.",
+        )
+        .during(span)
+    }
+}
+
+/// 24 frames a second shown at 25, and 48 at 50. Two repeats this far apart are no chance.
+const COMMON_PERIODS: [usize; 4] = [25, 50, 75, 100];

@@ -11,3 +11,5 @@ pub use self::simd as fast;
 
 /// The most rows whose 8-bit samples add up within 16 bits.
 pub const MAX_SUMMED_ROWS: usize = 257;
+/// A larger step between two pixels is an edge in the picture, and says no more about the encoder's blocks.
+pub const MAX_STEP: u8 = 8;

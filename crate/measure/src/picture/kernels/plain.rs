@@ -1,5 +1,7 @@
 //! The reference for each kernel. It also finishes the ends of rows that are too short for a vector.
 
+use super::MAX_STEP;
+
 /// Rounds little-endian 16-bit samples down to 8 bits.
 pub fn narrow(from: &[u8], extra_bits: u32, to: &mut [u8]) {
     for (sample, out) in from.as_chunks().0.iter().zip(to) {
@@ -28,4 +30,25 @@ pub fn running_totals(data: &[u8], stride: usize, rows: usize, before: u32, tota
         *total = total.wrapping_add(sum);
         *total
     });
+}
+
+/// Adds each difference between `a` and `b`, counted up to [`MAX_STEP`], to the total of its position modulo 16.
+pub fn add_steps(a: &[u8], b: &[u8], totals: &mut [u32; 16]) {
+    for (x, (a, b)) in a.iter().zip(b).enumerate() {
+        totals[x % 16] += u32::from(a.abs_diff(*b).min(MAX_STEP));
+    }
+}
+
+/// The sum of squares of how far each of `middle` lies from the mean of its neighbours, less a level for rounding.
+pub fn curvature(before: &[u8], middle: &[u8], after: &[u8]) -> u32 {
+    let bend = |((a, b), c): ((&u8, &u8), &u8)| {
+        let mean = (u32::from(*a) + u32::from(*c)).div_ceil(2);
+        mean.abs_diff(u32::from(*b)).saturating_sub(1).pow(2)
+    };
+    before.iter().zip(middle).zip(after).map(bend).fold(0, u32::wrapping_add)
+}
+
+/// How many samples are under `low` or over `high`.
+pub fn count_outside(samples: &[u8], low: u8, high: u8) -> u32 {
+    samples.iter().filter(|sample| !(low..=high).contains(sample)).count() as u32
 }

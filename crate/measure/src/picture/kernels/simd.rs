@@ -2,7 +2,7 @@
 
 use core::arch::wasm32::*;
 
-use super::{MAX_SUMMED_ROWS, plain};
+use super::{MAX_STEP, MAX_SUMMED_ROWS, plain};
 
 #[inline(always)]
 fn load(bytes: &[u8; 16]) -> v128 {
@@ -82,4 +82,49 @@ pub fn running_totals(data: &[u8], stride: usize, rows: usize, before: u32, tota
     if !rest.is_empty() {
         plain::running_totals(&data[strips.len() * 32..], stride, rows, u32x4_extract_lane::<0>(carry), rest);
     }
+}
+
+#[inline(always)]
+fn vectors(samples: &[u8]) -> impl Iterator<Item = v128> {
+    samples.as_chunks::<16>().0.iter().map(load)
+}
+
+#[inline(always)]
+fn distance(a: v128, b: v128) -> v128 {
+    v128_or(u8x16_sub_sat(a, b), u8x16_sub_sat(b, a))
+}
+
+pub fn add_steps(a: &[u8], b: &[u8], totals: &mut [u32; 16]) {
+    // Few enough vectors for a 16-bit lane to hold their steps.
+    const RUN: usize = 16 * 4096;
+    for (a, b) in a.chunks(RUN).zip(b.chunks(RUN)) {
+        let (mut low, mut high) = (u16x8_splat(0), u16x8_splat(0));
+        for (a, b) in vectors(a).zip(vectors(b)) {
+            let steps = u8x16_min(distance(a, b), u8x16_splat(MAX_STEP));
+            low = u16x8_add(low, u16x8_extend_low_u8x16(steps));
+            high = u16x8_add(high, u16x8_extend_high_u8x16(steps));
+        }
+        let sums = [low, high].map(lanes::<[u16; 8]>);
+        totals.iter_mut().zip(sums.as_flattened()).for_each(|(total, sum)| *total += u32::from(*sum));
+        let done = a.len().min(b.len()) & !15;
+        plain::add_steps(&a[done..], &b[done..], totals);
+    }
+}
+
+pub fn curvature(before: &[u8], middle: &[u8], after: &[u8]) -> u32 {
+    let mut sums = u32x4_splat(0);
+    for ((a, b), c) in vectors(before).zip(vectors(middle)).zip(vectors(after)) {
+        let bends = u8x16_sub_sat(distance(u8x16_avgr(a, c), b), u8x16_splat(1));
+        let (even, odd) = (v128_and(bends, u16x8_splat(0xff)), u16x8_shr(bends, 8));
+        sums = u32x4_add(sums, u32x4_add(i32x4_dot_i16x8(even, even), i32x4_dot_i16x8(odd, odd)));
+    }
+    let done = before.len().min(middle.len()).min(after.len()) & !15;
+    let rest = plain::curvature(&before[done..], &middle[done..], &after[done..]);
+    lanes::<[u32; 4]>(sums).into_iter().fold(rest, u32::wrapping_add)
+}
+
+pub fn count_outside(samples: &[u8], low: u8, high: u8) -> u32 {
+    let outside = |v| u8x16_bitmask(v128_or(u8x16_lt(v, u8x16_splat(low)), u8x16_gt(v, u8x16_splat(high))));
+    let rest = plain::count_outside(samples.as_chunks::<16>().1, low, high);
+    vectors(samples).map(|vector| outside(vector).count_ones()).fold(rest, u32::wrapping_add)
 }

@@ -1,0 +1,95 @@
+//! What happens in the picture over time, read from the frames' statistics.
+
+mod edits;
+mod repeats;
+mod stills;
+
+use std::ops::Range;
+
+pub use self::edits::Edits;
+pub use self::repeats::Repeat;
+pub use self::stills::{Still, Stop};
+use super::{FrameStats, Picture};
+use crate::Span;
+
+/// Why a frame stands for a part of the picture.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeyReason {
+    Start,
+    Cut,
+    Change,
+}
+
+pub fn median(values: impl IntoIterator<Item = f32>) -> Option<f32> {
+    let mut values: Vec<f32> = values.into_iter().collect();
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}
+
+impl Picture {
+    /// From when the first of these frames is shown until the last leaves the screen.
+    pub fn span(&self, frames: Range<usize>) -> Span {
+        let time = |frame: usize| self.times.get(frame).copied().unwrap_or(self.end);
+        Span::new(time(frames.start), time(frames.end))
+    }
+
+    /// The frames that are on screen for some part of the span.
+    pub fn frames_in(&self, span: Span) -> Range<usize> {
+        let first = self.times.partition_point(|time| *time <= span.start + Span::SLACK_S).saturating_sub(1);
+        let end = self.times.partition_point(|time| *time < span.end - Span::SLACK_S);
+        if span.start >= self.end - Span::SLACK_S { end..end } else { first.min(end)..end }
+    }
+
+    /// Each unbroken run of the frames that `is_wanted` picks.
+    pub fn runs(&self, is_wanted: impl Fn(usize, &FrameStats) -> bool) -> Vec<Range<usize>> {
+        let mut runs: Vec<Range<usize>> = Vec::new();
+        for (index, _) in self.frames.iter().enumerate().filter(|(index, frame)| is_wanted(*index, frame)) {
+            match runs.last_mut() {
+                Some(run) if run.end == index => run.end += 1,
+                _ => runs.push(index..index + 1),
+            }
+        }
+        runs
+    }
+
+    pub fn blank_spans(&self) -> Vec<Span> {
+        self.runs(|_, frame| frame.fill.is_some()).into_iter().map(|run| self.span(run)).collect()
+    }
+
+    /// The stretches of at least `seconds` in which a viewer would see almost nothing change.
+    pub fn calm_spans(&self, seconds: f64) -> Vec<Span> {
+        let changes = (1..self.frames.len()).filter(|frame| self.frames[*frame].change.has_changed);
+        let bounds: Vec<usize> = [0].into_iter().chain(changes).chain([self.frames.len()]).collect();
+        bounds.windows(2).map(|pair| self.span(pair[0]..pair[1])).filter(|span| span.lasts(seconds)).collect()
+    }
+
+    /// Whether anything moves within the span, apart from cuts.
+    pub fn moves_during(&self, span: Span) -> bool {
+        let frames = self.frames_in(span);
+        let stirs = |frame: &usize| self.frames.get(*frame).is_some_and(|stats| stats.change.has_moved);
+        let is_quiet = |frame: usize| self.frames.get(frame).is_none_or(|stats| stats.change.is_quiet());
+        // A cut, or the pulse of a key frame, changes one frame alone.
+        frames.clone().skip(1).filter(stirs).enumerate().any(|(count, frame)| {
+            let is_alone = is_quiet(frame - 1) && is_quiet(frame + 1);
+            !is_alone && frame > frames.start + 1 && frame + 1 < frames.end || count as f64 > 2.0 * span.seconds() + 2.0
+        })
+    }
+
+    /// The first frame, each cut, and at most one frame a second of real change, in order.
+    pub fn key_frames(&self) -> Vec<(usize, KeyReason)> {
+        let mut cuts = self.edits().cuts.into_iter().peekable();
+        let (mut keys, mut is_due) = (Vec::<(usize, KeyReason)>::new(), false);
+        for (index, frame) in self.frames.iter().enumerate() {
+            is_due |= frame.change.is_new;
+            let reason = match keys.last() {
+                None => KeyReason::Start,
+                _ if cuts.next_if_eq(&index).is_some() => KeyReason::Cut,
+                Some((last, _)) if is_due && self.span(*last..index).lasts(1.0) => KeyReason::Change,
+                _ => continue,
+            };
+            keys.push((index, reason));
+            is_due = false;
+        }
+        keys
+    }
+}

@@ -1,0 +1,70 @@
+//! What is kept of every frame.
+
+use serde::{Deserialize, Serialize};
+
+use super::change::{Change, ChangeMeter};
+use super::fill::{Fill, Ground};
+use super::planes::Samples;
+use super::sketch::Sketch;
+use super::{Detail, Grid, Margins, Tones};
+use crate::frame::{FrameFormat, Transfer};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct FrameStats {
+    /// A perceptual hash. Copies of one picture differ in a few bits, and unrelated pictures in about 32.
+    pub hash: u64,
+    pub tones: Tones,
+    pub detail: Detail,
+    /// At the sides, and at the top and bottom.
+    pub margins: [Margins; 2],
+    /// Set when the frame is blank.
+    pub fill: Option<Fill>,
+    pub is_hdr: bool,
+    pub change: Change,
+}
+
+/// The part of a frame's statistics that rests on no other frame, and what the rest is worked out from.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct StatsSample {
+    stats: FrameStats,
+    ground: Option<Ground>,
+    luma: Vec<u16>,
+    sketch: Sketch,
+}
+
+impl StatsSample {
+    pub fn of(planes: &[Samples; 3], format: &FrameFormat, grid: &Grid, luma: Vec<u16>) -> Self {
+        let (sketch, margins) = (Sketch::of(grid, &luma), Margins::of(planes, format));
+        let (tones, detail) = (Tones::of(grid, &luma, Margins::inside(margins)), Detail::of(planes[0], format));
+        let is_hdr = format.transfer != Transfer::Sdr;
+        let stats = FrameStats { hash: sketch.hash(), tones, detail, margins, is_hdr, ..FrameStats::default() };
+        Self { ground: Ground::of(grid, &stats), stats, luma, sketch }
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.stats.hash
+    }
+}
+
+#[derive(Default)]
+pub(super) struct StatsMeter {
+    changes: Option<ChangeMeter>,
+    /// The luma of the last frame that was more than a ground and marks near its edges, if it was footage.
+    last_picture: Vec<u16>,
+    pub frames: Vec<FrameStats>,
+}
+
+impl StatsMeter {
+    pub fn push(&mut self, StatsSample { mut stats, ground, luma, sketch }: StatsSample) {
+        match ground {
+            Some(ground) => stats.fill = ground.fill(&luma, &self.last_picture),
+            None if stats.tones.is_photographic() => self.last_picture.clone_from(&luma),
+            None => self.last_picture.clear(),
+        }
+        match &mut self.changes {
+            Some(changes) => stats.change = changes.push(luma, sketch),
+            None => self.changes = Some(ChangeMeter::starting_at(luma, sketch)),
+        }
+        self.frames.push(stats);
+    }
+}

@@ -1,0 +1,74 @@
+//! What the checks that read the frames' timeline have in common.
+
+use vera_measure::picture::Picture;
+
+use crate::checks::prelude::*;
+
+/// The asset's frames, of which there is at least one.
+pub fn examined<'a>(cx: &Context<'a>) -> Result<&'a Picture, Skip> {
+    let picture = super::frames(cx)?;
+    if picture.frames.is_empty() { Err(Skip::not_run("No frame could be decoded.")) } else { Ok(picture) }
+}
+
+/// Where the decoder failed. The last good frame was not really on screen for that long.
+pub fn unseen(cx: &Context) -> Vec<Span> {
+    cx.asset.readings.picture.data().map(|video| video.damaged.clone()).unwrap_or_default()
+}
+
+/// "0.8 s (20 frames)".
+pub fn length(picture: &Picture, span: Span) -> String {
+    format!("{} ({})", phrase::seconds(span.seconds()), phrase::count(picture.frames_in(span).len(), "frame"))
+}
+
+/// The parts of the span that no excuse covers. The excuses are merged and in order.
+pub fn unexcused(span: Span, excuses: &[Span]) -> Vec<Span> {
+    let first = excuses.partition_point(|excuse| excuse.end <= span.start);
+    span.without(excuses[first..].iter().copied().take_while(|excuse| excuse.start < span.end))
+}
+
+/// Up to `most` findings stay apart. More become the first of them, which then counts and places the rest.
+pub fn one_if_many(mut findings: Vec<Finding>, most: usize) -> Vec<Finding> {
+    const LISTED: usize = 8;
+    if findings.len() <= most {
+        return findings;
+    }
+    let rest = findings.split_off(1);
+    let seconds: f64 = findings.iter().chain(&rest).filter_map(|finding| Some(finding.end? - finding.start?)).sum();
+    let mut places: Vec<String> =
+        rest.iter().take(LISTED).filter_map(|finding| finding.start).map(phrase::clock).collect();
+    if rest.len() > LISTED {
+        places.push("later".to_owned());
+    }
+    findings[0].message += &format!(
+        " It happens {}, for {} in all: also at {}.",
+        phrase::count(rest.len() + 1, "time"),
+        phrase::seconds(seconds),
+        phrase::list(places, "and")
+    );
+    findings
+}
+
+/// Failures stay apart, since each must be mended. Many lesser findings become one.
+pub fn failures_apart(findings: Vec<Finding>, most: usize) -> Vec<Finding> {
+    let (failures, rest): (Vec<_>, Vec<_>) =
+        findings.into_iter().partition(|finding| finding.severity == Severity::Fail);
+    failures.into_iter().chain(one_if_many(rest, most)).collect()
+}
+
+pub fn above_zero(limits: &[(&str, f64)]) -> Result<(), String> {
+    match limits.iter().find(|(_, value)| *value <= 0.0) {
+        Some((name, _)) => Err(format!("{name} must be above 0")),
+        None => Ok(()),
+    }
+}
+
+pub fn shares(limits: &[(&str, f64)]) -> Result<(), String> {
+    match limits.iter().find(|(_, value)| !(0.0..=1.0).contains(value)) {
+        Some((name, _)) => Err(format!("{name} must be a share from 0 to 1")),
+        None => Ok(()),
+    }
+}
+
+pub fn longest(spans: impl IntoIterator<Item = Span>) -> f64 {
+    spans.into_iter().map(Span::seconds).fold(0.0, f64::max)
+}
