@@ -1,16 +1,68 @@
-import { defineConfig } from "vite";
+import { defaultClientConditions, defineConfig, type Rolldown } from "vite";
+import { VitePWA } from "vite-plugin-pwa";
+
+/** Libraries that most checks never need. They are kept for offline use once they have been used, not before. */
+const HEAVY = /node_modules\/(onnxruntime|@huggingface|@mediabunny\/|pdfjs-dist|@anthropic-ai|openai\/)/;
+const ON_USE = "on-use-";
+
+const names = {
+  chunkFileNames: ({ moduleIds }: Rolldown.PreRenderedChunk) =>
+    `assets/${moduleIds.some((id) => HEAVY.test(id)) ? ON_USE : ""}[name]-[hash].js`,
+  assetFileNames: ({ originalFileNames }: Rolldown.PreRenderedAsset) =>
+    `assets/${originalFileNames.some((name) => HEAVY.test(name)) ? ON_USE : ""}[name]-[hash][extname]`,
+};
+
+const offline = VitePWA({
+  injectRegister: false,
+  manifest: {
+    name: "Vera",
+    short_name: "Vera",
+    description: "The last gate before an upload",
+    theme_color: "#1f57b8",
+    background_color: "#f5f5f2",
+    icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
+  },
+  workbox: {
+    globPatterns: ["index.html", "assets/*.{js,css,wasm}"],
+    globIgnores: [`assets/${ON_USE}*`],
+    // A quick build's core is unoptimised, and many times the size of a release's.
+    maximumFileSizeToCacheInBytes: 100_000_000,
+    navigateFallback: null,
+    inlineWorkboxRuntime: true,
+    clientsClaim: true,
+    runtimeCaching: [
+      {
+        // The engine keeps the models themselves.
+        urlPattern: ({ sameOrigin, url }) => sameOrigin && /\/(assets\/on-use-[^/]+|models\/runtime\/[^/]+\.m?js)$/.test(url.pathname),
+        handler: "CacheFirst",
+        options: { cacheName: "vera-on-use", expiration: { maxEntries: 60 } },
+      },
+      {
+        urlPattern: ({ sameOrigin, url }) => sameOrigin && /\/sample\/sample\.(mp4|srt|plan\.json)$/.test(url.pathname),
+        handler: "NetworkFirst",
+        options: { cacheName: "vera-sample" },
+      },
+    ],
+  },
+});
 
 export default defineConfig({
   base: "./",
-  worker: { format: "es" },
+  plugins: [offline],
+  // Without the first condition, Vite emits onnxruntime's wasm, which the site already has under models.
+  resolve: { conditions: ["onnxruntime-web-use-extern-wasm", ...defaultClientConditions] },
+  optimizeDeps: { exclude: ["onnxruntime-web", "@huggingface/transformers"] },
+  worker: { format: "es", rolldownOptions: { output: names } },
   build: {
     target: "es2023",
+    // Older targets would have light-dark() rewritten, and the choice of theme would stop working.
+    cssTarget: ["chrome123", "firefox128", "safari17.5"],
     chunkSizeWarningLimit: 2000,
     reportCompressedSize: false,
     rolldownOptions: {
       input: { index: "index.html", headless: "headless.html", vera: "src/library.ts" },
       preserveEntrySignatures: "exports-only",
-      output: { entryFileNames: ({ name }) => (name === "vera" ? "vera.js" : "assets/[name]-[hash].js") },
+      output: { ...names, entryFileNames: ({ name }) => (name === "vera" ? "vera.js" : "assets/[name]-[hash].js") },
     },
   },
 });

@@ -8,6 +8,7 @@ import { route } from "./route.ts";
 import { Store } from "./store.ts";
 
 const REFRESH_MS = 120;
+const REDRAW_MS = 80;
 
 export interface GivenFile {
   file: File;
@@ -57,6 +58,7 @@ class Review extends Store {
   readonly #stale = new Set<number>();
   #waivers: Waiver[] = [];
   #isRefreshing = false;
+  #redraw: ReturnType<typeof setTimeout> | undefined;
 
   get isWorking(): boolean {
     return this.job !== undefined && this.report === undefined;
@@ -74,6 +76,22 @@ class Review extends Store {
       checked_at: this.id,
       ...this.extras,
     };
+  }
+
+  /** The entries that accompany this one, such as a video's captions and thumbnails. */
+  companionsOf(index: number): Entry[] {
+    return this.entries.filter(({ report }) => report.belongs_to === index);
+  }
+
+  /** Whether more is to come for this entry, which for captions includes what their video still has to tell. */
+  isPending(entry: Entry): boolean {
+    const owner = entry.report.kind === "captions" ? this.entries[entry.report.belongs_to ?? -1] : undefined;
+    return this.isWorking && (isWorking(entry) || (owner !== undefined && isWorking(owner)));
+  }
+
+  declareForNextRender(asset: number, plan: Plan): void {
+    this.nextPlans.set(asset, plan);
+    this.changed();
   }
 
   beforeStart(hook: OptionsHook): void {
@@ -183,6 +201,7 @@ class Review extends Store {
     const slow = setTimeout(() => {
       if (this.job !== job || this.report !== report) return;
       this.report = undefined;
+      this.changed();
       this.#refreshSoon(this.entries.map(({ index }) => index));
     }, REFRESH_MS * 3);
     await job.run().finally(() => clearTimeout(slow));
@@ -217,8 +236,7 @@ class Review extends Store {
       else this.#update(progress.asset, { progress });
     });
     job.on("measured", ({ asset }) => {
-      const companions = this.entries.filter(({ report }) => report.belongs_to === asset);
-      if (this.job === job) this.#refreshSoon([asset, ...companions.map(({ index }) => index)]);
+      if (this.job === job) this.#refreshSoon([asset, ...this.companionsOf(asset).map(({ index }) => index)]);
     });
     job.on("report", (report) => {
       if (this.job !== job) return;
@@ -233,12 +251,15 @@ class Review extends Store {
   #update(index: number, news: Partial<Entry>): void {
     const entry = this.entries[index];
     if (entry) this.entries = this.entries.with(index, { ...entry, ...news });
-    this.changed();
+    // A batch reports far more often than a person can read.
+    this.#redraw ??= setTimeout(() => {
+      this.#redraw = undefined;
+      this.changed();
+    }, REDRAW_MS);
   }
 
   #refreshSoon(assets: number[]): void {
     assets.forEach((asset) => this.#stale.add(asset));
-    this.changed();
     if (this.#isRefreshing) return;
     this.#isRefreshing = true;
     setTimeout(async () => {
@@ -257,7 +278,7 @@ class Review extends Store {
     this.#update(index, ending && !hasResumed ? { report, progress: ending } : { report });
     const entry = this.entries[index];
     if (entry && !this.report && (!isWorking(entry) || isDeepening(entry))) {
-      void history.saveAsset(this.id, index, report, entry.progress.state === "done");
+      void history.saveAsset(this.id, index, report, entry.progress.state === "done" && !this.isPending(entry));
     }
   }
 }

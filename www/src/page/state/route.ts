@@ -1,8 +1,8 @@
 import { Store } from "./store.ts";
 
-export type ViewName = "start" | "report" | "history" | "rules" | "tools";
+export type ViewName = "start" | "report" | "history" | "rules" | "settings";
 
-/** The view that the address names: `#/history`, or `#/report/ID`. A hash works from any sub-path of any server. */
+/** The view that the address names: `#/history`, or `#/report/ID/ASSET`. A hash works on any plain file server. */
 class Route extends Store {
   constructor() {
     super();
@@ -11,21 +11,26 @@ class Route extends Store {
 
   get view(): ViewName {
     const name = location.hash.split("/")[1];
-    return (["report", "history", "rules", "tools"] as const).find((view) => view === name) ?? "start";
+    return (["report", "history", "rules", "settings"] as const).find((view) => view === name) ?? "start";
   }
 
   get id(): string {
     return location.hash.split("/")[2] ?? "";
   }
 
-  go(view: ViewName, id?: string): void {
-    location.hash = addressOf(view, id);
+  get asset(): number | undefined {
+    const index = location.hash.split("/")[3];
+    return index ? Number(index) : undefined;
+  }
+
+  go(view: ViewName, ...parts: (string | number)[]): void {
+    location.hash = addressOf(view, ...parts);
     this.changed();
   }
 }
 
-export function addressOf(view: ViewName, id?: string): string {
-  return view === "start" ? "#/" : `#/${view}${id ? `/${id}` : ""}`;
+export function addressOf(view: ViewName, ...parts: (string | number)[]): string {
+  return view === "start" ? "#/" : ["#", view, ...parts].join("/");
 }
 
 export const route = new Route();

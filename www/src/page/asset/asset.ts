@@ -1,0 +1,227 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { keyed } from "lit/directives/keyed.js";
+import type { AssetReport } from "#core";
+import { downloadJson } from "../download.ts";
+import { PageElement } from "../element.ts";
+import { editPlan, planFileName } from "../forms/open.ts";
+import { toneIcon, toneLabel } from "../parts/badge.ts";
+import { examined } from "../report/coverage.ts";
+import { entryBadge, entryControl } from "../report/files.ts";
+import { desk, isInCell, type Cell } from "../state/desk.ts";
+import { bySeriousness, byTime, itemsOf, type Item } from "../state/items.ts";
+import { review, type Entry } from "../state/review.ts";
+import { addressOf, route } from "../state/route.ts";
+import "../timeline/timeline.ts";
+import type { TimelineView } from "../timeline/timeline.ts";
+import { factsOf } from "../words.ts";
+import { NO_TIMELINE, detailsOf, type Details } from "./details.ts";
+import { mediaOf, type FindingActions } from "./finding.ts";
+import "./findings.ts";
+import type { FindingList } from "./findings.ts";
+import { heardAndRead } from "./heard.ts";
+import "./matrix.ts";
+import type { Matrix } from "./matrix.ts";
+import { hasPicture } from "./pictures.ts";
+import "./player.ts";
+import type { Player } from "./player.ts";
+import "./text.ts";
+import { thumbnails, thumbnailsFor } from "./thumbnails.ts";
+import { latestPlan } from "./waiver.ts";
+
+function stemOf({ name }: AssetReport): string {
+  return name.replace(/\.[^.]*$/, "");
+}
+
+/** One asset: its findings, with those of its companions, beside the means to see each for oneself. */
+@customElement("vera-asset")
+export class AssetView extends PageElement {
+  @property({ attribute: false }) index = 0;
+  @state() private details: Details | undefined;
+  @query("vera-player") private player!: Player | null;
+  @query("vera-timeline") private timeline!: TimelineView | null;
+  @query("vera-matrix") private matrix!: Matrix | null;
+  @query("vera-findings") private list!: FindingList | null;
+  /** The open asset, and then its companions. */
+  #entries: Entry[] = [];
+  #items: Item[] = [];
+  /** The reports that the items and the details were made from. */
+  #reports: AssetReport[] = [];
+  #isFetching = false;
+
+  constructor() {
+    super();
+    this.watch(review);
+    this.addEventListener("keydown", (event) => this.#press(event));
+    this.addEventListener("show-item", (event) => this.#showInList((event as CustomEvent<Item>).detail));
+    this.addEventListener("show-cell", (event) => this.#showCell((event as CustomEvent<Cell>).detail));
+  }
+
+  override willUpdate(): void {
+    const open = review.entries[this.index];
+    if (!open) return;
+    const before = this.#entries[0];
+    this.#entries = [open, ...review.companionsOf(open.index)];
+    if (before?.index !== open.index && !(before && desk.item?.asset === open.index)) desk.clear();
+    const reports = [...this.#entries, mediaOf(open)].map(({ report }) => report);
+    if (reports.length === this.#reports.length && reports.every((report, place) => report === this.#reports[place])) return;
+    this.#reports = reports;
+    this.#items = this.#entries.flatMap(itemsOf).sort(bySeriousness);
+    void this.#fetchDetails();
+  }
+
+  override render(): TemplateResult | typeof nothing {
+    const open = this.#entries[0];
+    if (!open) return nothing;
+    const actions: FindingActions = {
+      open: open.index,
+      show: (item) => this.#show(item),
+      showCell: (item) => (desk.show(item), this.matrix?.focusShown()),
+      focus: (item) => this.#focus(item),
+    };
+    const isPending = this.#entries.map((entry) => review.isPending(entry)).join();
+    return html`${this.#header(open)} ${this.#nextPlan(open)}
+      <div class="desk" tabindex="-1">
+        <div class="viewer stack">${this.#viewer(open)}</div>
+        ${guard([this.#items, isPending], () =>
+          keyed(open.index, html`<vera-findings class="stack" .entries=${this.#entries} .items=${this.#items} .actions=${actions}></vera-findings>`),
+        )}
+      </div>`;
+  }
+
+  #header(open: Entry): TemplateResult {
+    const lead = review.entries[open.report.belongs_to ?? open.index] ?? open;
+    const family = [lead, ...review.companionsOf(lead.index)];
+    const isBatch = review.entries.length > family.length;
+    const tab = (entry: Entry): TemplateResult => {
+      const tone = review.isPending(entry) ? "working" : entry.report.verdict;
+      return html`<a class="button small" href=${addressOf("report", review.id, entry.index)} aria-current=${entry.index === open.index}>
+        <span data-tone=${tone}>${toneIcon(tone)}<span class="visually-hidden">${toneLabel(tone)}: </span></span>${entry.report.name}
+      </a>`;
+    };
+    const edit = async (): Promise<void> => editPlan({ name: review.plan?.name ?? stemOf(lead.report), plan: await latestPlan(lead.index) }, { isForJob: true });
+    const seen = isBatch && examined([open.report]);
+    return html`<div class="asset-header">
+      <div>
+        <div class="cluster"><h2>${open.report.name}</h2>${entryBadge(open)} ${isBatch ? entryControl(open) : nothing}</div>
+        <p class="hint">${factsOf(open.report)}${seen ? ` · examined ${seen}` : ""}</p>
+      </div>
+      <div class="cluster">
+        ${family.length > 1 && !isBatch ? html`<nav class="cluster" aria-label="Files">${family.map(tab)}</nav>` : nothing}
+        ${review.job ? html`<button class="quiet small" @click=${edit}>${open.report.plan_sha256 ? "Edit the plan" : "Write a plan"}</button>` : nothing}
+      </div>
+    </div>`;
+  }
+
+  #nextPlan({ index, report }: Entry): TemplateResult | typeof nothing {
+    const plan = review.nextPlans.get(index);
+    if (!plan) return nothing;
+    const name = planFileName(stemOf(report));
+    return html`<div class="callout cluster spread" data-tone="working">
+      <p>The plan for the next render now declares what you intended. Keep it beside the video.</p>
+      <button class="small" @click=${() => downloadJson(name, plan)}>Download ${name}</button>
+    </div>`;
+  }
+
+  #viewer(open: Entry): TemplateResult {
+    const media = mediaOf(open);
+    const { scenes = [] } = media.report;
+    const text = this.details?.open === open.index ? this.details.text : undefined;
+    const variants = thumbnailsFor(open);
+    const matrix = (): TemplateResult =>
+      html`<vera-matrix class="card stack" .scenes=${scenes} .entries=${this.#entries} .items=${this.#items}></vera-matrix>`;
+    return html`${media.file && (hasPicture(media.report) || media.report.kind === "audio") ? keyed(media.file, this.#playback(media)) : nothing}
+    ${text ? keyed(open.index, html`<vera-text class="card stack" .text=${text.text} .markup=${text.html} .items=${itemsOf(open)}></vera-text>`) : nothing}
+    ${scenes.length > 0 ? guard([this.#items], matrix) : nothing} ${guard([media.report], () => heardAndRead(media.report))}
+    ${variants.length > 0 ? thumbnails(variants) : nothing}`;
+  }
+
+  #playback(media: Entry): TemplateResult {
+    const details = this.details?.media === media.index ? this.details : undefined;
+    const timeline = details?.timeline ?? NO_TIMELINE;
+    const duration = media.report.kind === "image" ? 0 : Math.max(media.report.facts.duration ?? 0, timeline.frame_times.at(-1) ?? 0);
+    return html`<section class="card playback" aria-label="Player">
+      <vera-player .entry=${media} .timeline=${timeline} .plan=${details?.plan} .duration=${duration}></vera-player>
+      ${duration > 0 ? html`<vera-timeline .entry=${media} .timeline=${timeline} .items=${this.#items} .duration=${duration}></vera-timeline>` : nothing}
+    </section>`;
+  }
+
+  /** One fetch at a time. Another follows it if the reports have changed meanwhile. */
+  async #fetchDetails(): Promise<void> {
+    const [{ job }, [open], reports] = [review, this.#entries, this.#reports];
+    if (this.#isFetching || !job || !open) return;
+    this.#isFetching = true;
+    const captions = this.#entries.find(({ report }) => report.kind === "captions");
+    // It only fails for a job that was closed, whose view is on its way out.
+    this.details = await detailsOf(job, open, mediaOf(open), captions).catch(() => undefined);
+    this.#isFetching = false;
+    if (reports !== this.#reports) await this.#fetchDetails();
+  }
+
+  #show(item: Item): void {
+    desk.show(item);
+    // What is wrong with a thumbnail, or with a caption file's text, does not show in the video.
+    if (item.asset !== this.index && item.finding.start == null) return route.go("report", review.id, item.asset);
+    this.querySelector(".viewer")?.scrollTo({ top: item.finding.start == null ? undefined : 0 });
+    this.querySelector(item.finding.start == null ? "vera-text, vera-player" : "vera-player")?.scrollIntoView({ block: "nearest" });
+  }
+
+  async #card({ key }: Item): Promise<HTMLElement | null> {
+    await this.updateComplete;
+    await this.list?.updateComplete;
+    return this.querySelector(`[data-key="${key}"]`);
+  }
+
+  async #focus(item: Item): Promise<void> {
+    (await this.#card(item))?.querySelector("button")?.focus();
+  }
+
+  /** Where the list is below the player, scrolling to the card would take the frame out of sight. */
+  async #showInList(item: Item): Promise<void> {
+    desk.show(item);
+    const isBeside = getComputedStyle(this.querySelector(".viewer") ?? this).position === "sticky";
+    if (isBeside) (await this.#card(item))?.scrollIntoView({ block: "nearest" });
+  }
+
+  #showCell(cell: Cell): void {
+    const first = this.#items.find((item) => isInCell(item, cell));
+    desk.narrow(cell);
+    desk.show(first);
+    if (first) void this.#focus(first);
+  }
+
+  #stepThroughFindings(step: 1 | -1): void {
+    const items = this.#items.filter(({ tone }) => tone !== "note").sort(byTime);
+    const place = items.findIndex(({ key }) => key === desk.item?.key);
+    const item = items.at((place < 0 ? Math.min(0, step) : place + step) % items.length);
+    if (item) void this.#showInList(item);
+  }
+
+  #press(event: KeyboardEvent): void {
+    const target = event.target as Element;
+    if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, select, textarea, .scroll")) return;
+    const { player, timeline } = this;
+    const move = (way: number): void => (event.shiftKey ? player?.skip(way) : player?.step(way));
+    const onSlider = target.matches("[role=slider]");
+    const keys: Record<string, false | (() => void)> = {
+      " ": !target.closest("button, a, summary") && (() => player?.toggle()),
+      k: () => player?.toggle(),
+      arrowleft: () => move(-1),
+      arrowright: () => move(1),
+      j: () => player?.skip(-5),
+      l: () => player?.skip(5),
+      home: onSlider && (() => player?.skip(-Infinity)),
+      end: onSlider && (() => player?.skip(Infinity)),
+      n: () => this.#stepThroughFindings(1),
+      p: () => this.#stepThroughFindings(-1),
+      "+": () => timeline?.zoom(2),
+      "=": () => timeline?.zoom(2),
+      "-": () => timeline?.zoom(0.5),
+    };
+    const act = keys[event.key.toLowerCase()];
+    if (!act) return;
+    event.preventDefault();
+    act();
+  }
+}

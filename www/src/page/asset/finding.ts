@@ -1,0 +1,93 @@
+import { html, nothing, type TemplateResult } from "lit";
+import type { Excuse, Finding } from "#core";
+import { toneIcon, toneLabel } from "../parts/badge.ts";
+import { desk } from "../state/desk.ts";
+import type { Item } from "../state/items.ts";
+import { review, type Entry } from "../state/review.ts";
+import { clock, moment } from "../words.ts";
+import { box } from "./overlays.ts";
+import { aspectOf, hasPicture } from "./pictures.ts";
+import "./still.ts";
+import { askForWaiver, canWaive, withdrawWaiver } from "./waiver.ts";
+
+export interface FindingActions {
+  /** The asset that is open. Findings on its companions name their file. */
+  open: number;
+  show(item: Item): void;
+  showCell(item: Item): void;
+  /** Puts the keyboard's focus on the finding. */
+  focus(item: Item): void;
+}
+
+/** The entry whose picture and clock a finding on this one refers to. */
+export function mediaOf(entry: Entry): Entry {
+  return (entry.report.kind === "captions" && review.entries[entry.report.belongs_to ?? -1]) || entry;
+}
+
+function whereIs({ start, end, line }: Finding): string {
+  if (start == null) return line ? `line ${line}` : "";
+  return end != null && end > start ? `${clock(start)} to ${clock(end)}` : clock(start);
+}
+
+function picture(entry: Entry, { row, finding }: Item): TemplateResult | typeof nothing {
+  const media = mediaOf(entry);
+  const isAboutPicture = finding.start != null || finding.box || /^(picture|thumbnail|text)\./.test(row.check);
+  if (!media.file || !hasPicture(media.report) || !isAboutPicture) return nothing;
+  return html`<div class="finding-picture" role="img" aria-label="The frame at ${clock(finding.start ?? 0)}">
+    <div class="screen" style="--aspect: ${aspectOf(media.report)}">
+      <vera-still .entry=${media} .time=${finding.start ?? 0}></vera-still>
+      ${finding.box ? box("fault", finding.box) : nothing}
+    </div>
+  </div>`;
+}
+
+function figures({ measured, limit }: Finding): TemplateResult | typeof nothing {
+  if (!measured || !limit) return nothing;
+  return html`<dl class="figures">
+    <div><dt>Measured</dt><dd>${measured}</dd></div>
+    <div><dt>Limit</dt><dd>${limit}</dd></div>
+  </dl>`;
+}
+
+function excuse({ reason, by, at }: Excuse): TemplateResult {
+  return html`<p class="callout"><strong>Intended:</strong> ${reason} <span class="hint">${by ? `${by}, ` : ""}${moment(at)}</span></p>`;
+}
+
+function waiverButton(item: Item, focus: () => void): TemplateResult | typeof nothing {
+  if (!canWaive(item)) return nothing;
+  return item.finding.waiver
+    ? html`<button class="quiet small" @click=${() => withdrawWaiver(item).then(focus)}>Withdraw waiver</button>`
+    : html`<button class="quiet small" @click=${() => askForWaiver(item, focus)}>This is intended</button>`;
+}
+
+export function findingCard(item: Item, actions: FindingActions): TemplateResult | typeof nothing {
+  const { row, finding, tone } = item;
+  const entry = review.entries[item.asset];
+  if (!entry) return nothing;
+  const isShown = desk.item?.key === item.key;
+  const showOnClick = (event: Event): void => {
+    if (!(event.target as Element).closest(".finding-actions button") && getSelection()?.isCollapsed) actions.show(item);
+  };
+  const notes = [item.asset !== actions.open && entry.report.name, row.opinion && "a model's opinion", row.carried_from && "from the earlier render"];
+  return html`<li class="finding ${isShown ? "shown" : ""}" data-tone=${tone} data-key=${item.key} @click=${showOnClick}>
+    <h4>
+      <button class="finding-title" aria-current=${isShown} @click=${(event: Event) => (event.stopPropagation(), actions.show(item))}>
+        ${toneIcon(tone)}<span class="visually-hidden">${toneLabel(tone)}: </span>
+        <span>${row.title}</span> <span class="when">${whereIs(finding)}</span>
+      </button>
+    </h4>
+    <div class="finding-body">
+      ${picture(entry, item)}
+      <p>${finding.message}</p>
+      ${figures(finding)}
+    </div>
+    ${finding.waiver ? excuse(finding.waiver) : finding.fix ? html`<p class="fix"><strong>Fix:</strong> ${finding.fix}</p>` : nothing}
+    <div class="cluster finding-actions">
+      ${finding.comp_id
+        ? html`<button class="quiet small" title="Show its cell in the table of scenes" @click=${() => actions.showCell(item)}>Scene ${finding.comp_id}</button>`
+        : nothing}
+      ${waiverButton(item, () => actions.focus(item))}
+      <span class="hint">${notes.filter(Boolean).join(" · ")}</span>
+    </div>
+  </li>`;
+}

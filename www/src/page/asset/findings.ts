@@ -1,0 +1,116 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { Row } from "#core";
+import { PageElement } from "../element.ts";
+import { toneIcon } from "../parts/badge.ts";
+import { fold } from "../parts/fold.ts";
+import { desk, isInCell } from "../state/desk.ts";
+import { isGap, type Item, type ItemTone } from "../state/items.ts";
+import { review, type Entry } from "../state/review.ts";
+import { count, number } from "../words.ts";
+import { findingCard, type FindingActions } from "./finding.ts";
+import { measuredRows, skippedRows, type FileRow } from "./rows.ts";
+
+/** How many findings of one check are listed at first, so that none buries the others, and how many more at a time. */
+const [FIRST, MORE] = [3, 25];
+
+function heading(title: string, amount: number): TemplateResult {
+  return html`${title} <span class="amount">${number(amount)}</span>`;
+}
+
+/** Failures, then what needs a person, then warnings. The rest is folded away. */
+@customElement("vera-findings")
+export class FindingList extends PageElement {
+  /** The open asset, and then its companions. */
+  @property({ attribute: false }) entries: readonly Entry[] = [];
+  @property({ attribute: false }) items: readonly Item[] = [];
+  @property({ attribute: false }) actions!: FindingActions;
+  readonly #limits = new Map<string, number>();
+
+  constructor() {
+    super();
+    this.watch(desk);
+  }
+
+  override render(): TemplateResult {
+    const { cell } = desk;
+    if (cell) {
+      const items = this.items.filter((item) => isInCell(item, cell));
+      return html`<div class="cluster spread callout" data-tone="working">
+          <h3>${items[0]?.row.title}, ${cell.scene ? `scene ${cell.scene}` : "whole file"}</h3>
+          <button class="small" @click=${() => desk.narrow(undefined)}>Show all findings</button>
+        </div>
+        ${this.#cards(items, MORE)}`;
+    }
+    const isPending = (entry: Entry): boolean => review.isPending(entry);
+    const gaps = this.#rows((row, entry) => isGap(row) && !isPending(entry));
+    const coming = this.#rows((row, entry) => isGap(row) && isPending(entry));
+    const notes = this.items.filter(({ tone }) => tone === "note");
+    const isClean = this.items.length === notes.length && gaps.length + coming.length === 0;
+    const folded = (title: string, rows: FileRow[], list: typeof measuredRows): unknown =>
+      rows.length > 0 ? fold(heading(title, rows.length), () => list(rows)) : nothing;
+    return html`${isClean ? html`<p class="card all-clear" data-tone="pass">${toneIcon("pass")} Nothing to mend.</p>` : nothing}
+      ${this.#section("Failures", "fail")} ${this.#section("Look or listen yourself", "uncertain")}
+      ${gaps.length > 0
+        ? html`<section class="stack">
+            <h3>${heading("Could not be checked", gaps.length)}</h3>
+            <div class="card gaps" data-tone="incomplete">${skippedRows(gaps)}</div>
+          </section>`
+        : nothing}
+      ${this.#section("Warnings", "warn")} ${this.#section("Marked as intended", "waived")}
+      <div class="card folds">
+        ${folded("Still to come", coming, skippedRows)}
+        ${notes.length > 0 ? fold(heading("Notes", notes.length), () => this.#cards(notes, FIRST)) : nothing}
+        ${folded("Passed", this.#rows(({ result }) => result === "pass"), measuredRows)}
+        ${folded("Optional checks not run", this.#rows((row) => row.result === "not_run" && !row.required), skippedRows)}
+        ${folded("Do not apply", this.#rows(({ result }) => result === "not_applicable"), skippedRows)}
+        ${fold("About this file", () => this.#about())}
+      </div>`;
+  }
+
+  #rows(wanted: (row: Row, entry: Entry) => boolean): FileRow[] {
+    return this.entries.flatMap((entry, place) =>
+      entry.report.rows.filter((row) => wanted(row, entry)).map((row) => ({ row, file: place > 0 ? entry.report.name : undefined })),
+    );
+  }
+
+  #about(): TemplateResult {
+    const { sha256, plan_sha256, profile, folder, name } = this.entries[0]?.report ?? {};
+    return html`<dl class="values">
+      <dt>File</dt><dd>${folder ? `${folder}/` : ""}${name}</dd>
+      <dt>SHA-256</dt><dd><code>${sha256 ?? "not known"}</code></dd>
+      <dt>Profile</dt><dd>${profile}</dd>
+      <dt>Plan</dt><dd>${plan_sha256 ? html`<code>${plan_sha256}</code>` : "none"}</dd>
+    </dl>`;
+  }
+
+  #section(title: string, tone: ItemTone): TemplateResult | typeof nothing {
+    const items = this.items.filter((item) => item.tone === tone);
+    if (items.length === 0) return nothing;
+    return html`<section class="stack"><h3>${heading(title, items.length)}</h3>${this.#cards(items, FIRST)}</section>`;
+  }
+
+  #cards(items: readonly Item[], first: number): TemplateResult {
+    const groups = new Map<string, Item[]>();
+    for (const item of items) {
+      const key = `${item.asset}-${item.row.check}-${item.tone}`;
+      if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+    }
+    return html`<ul class="plain-list stack">${repeat(groups, ([key]) => key, ([key, group]) => this.#group(key, group, first))}</ul>`;
+  }
+
+  #group(key: string, group: Item[], first: number): TemplateResult {
+    const limit = Math.max(first, this.#limits.get(key) ?? 0);
+    const listed = group.filter((item, place) => place < limit || item.key === desk.item?.key);
+    const { title, findings_omitted: omitted } = group[0]?.row ?? {};
+    const more = (): void => {
+      this.#limits.set(key, limit + MORE);
+      this.requestUpdate();
+    };
+    const rest = group.length - listed.length;
+    return html`${repeat(listed, (item) => item.key, (item) => findingCard(item, this.actions))}
+    ${rest > 0 ? html`<li><button class="quiet small" @click=${more}>${title}: show more (${number(rest)} left)</button></li>` : nothing}
+    ${rest === 0 && omitted ? html`<li class="hint">${title}: the report leaves out ${count(omitted, "more finding")}.</li>` : nothing}`;
+  }
+}

@@ -1,0 +1,195 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement, property, query, state } from "lit/decorators.js";
+import { styleMap } from "lit/directives/style-map.js";
+import type { Plan, Timeline } from "#core";
+import { PageElement } from "../element.ts";
+import { icon, type IconName } from "../parts/icons.ts";
+import { askFirst } from "../parts/modal.ts";
+import { desk, indexAt, playhead } from "../state/desk.ts";
+import type { Entry } from "../state/review.ts";
+import { clock, number } from "../words.ts";
+import { captions, fault, safeArea, zones } from "./overlays.ts";
+import { FrameReader, aspectOf, hasPicture, paint } from "./pictures.ts";
+
+const MAX_WIDTH = 1920;
+/** A step through sound, which has no frames. */
+const SOUND_STEP_S = 0.1;
+
+type Overlay = "Safe area" | "Zones" | "Captions" | "Phone size";
+
+/**
+ * At rest it shows the frame that the checks saw, from their own decoder. A media element plays; where the browser
+ * cannot play the picture, the decoder does that too. Make a new player for each file.
+ */
+@customElement("vera-player")
+export class Player extends PageElement {
+  @property({ attribute: false }) entry!: Entry;
+  @property({ attribute: false }) timeline!: Timeline;
+  @property({ attribute: false }) plan: Plan | undefined;
+  @property({ attribute: false }) duration = 0;
+  @state() private overlays = new Set<Overlay>(["Captions"]);
+  @state() private isMuted = false;
+  /** Whether the media element's picture is in front. */
+  @state() private showsVideo = false;
+  /** The time of the frame on the canvas, and whether there was one. */
+  @state() private painted: { time: number; exists: boolean } | undefined;
+  @query("video") private video!: HTMLVideoElement | null;
+  #reader: FrameReader | undefined;
+  #isPainting = false;
+  #acceptsFlashing = false;
+  #run: object | undefined;
+
+  constructor() {
+    super();
+    this.watch(playhead, desk);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    if (this.#run) playhead.setPlaying(false);
+    this.#run = undefined;
+    if (this.video?.src) URL.revokeObjectURL(this.video.src);
+  }
+
+  toggle(): void {
+    if (playhead.isPlaying) return playhead.seek(this.#frameTime(playhead.time));
+    if (this.duration === 0) return;
+    const flashes = this.entry.report.rows.some(({ check, findings }) => check === "picture.flash" && findings.some(({ severity }) => severity !== "note"));
+    if (!flashes || this.#acceptsFlashing) return void this.#play();
+    const risk = "Flashing can cause seizures in some people. You can step through it frame by frame instead.";
+    askFirst("This picture flashes", risk, "Play anyway", () => {
+      this.#acceptsFlashing = true;
+      this.toggle();
+    });
+  }
+
+  step(frames: number): void {
+    const times = this.timeline.frame_times;
+    if (times.length === 0) return this.skip(frames * SOUND_STEP_S);
+    playhead.seek(times[indexAt(times, playhead.time) + frames] ?? this.#frameTime(playhead.time));
+  }
+
+  skip(seconds: number): void {
+    playhead.seek(this.#frameTime(Math.min(this.duration, Math.max(0, playhead.time + seconds))));
+  }
+
+  override updated(): void {
+    if (!playhead.isPlaying) {
+      this.#run = undefined;
+      this.video?.pause();
+    }
+    void this.#paint();
+  }
+
+  override render(): TemplateResult {
+    const { report } = this.entry;
+    const { time } = playhead;
+    const on = (overlay: Overlay): boolean => this.overlays.has(overlay);
+    const isMedia = report.kind === "video" || report.kind === "audio";
+    return html`<div class="stage" ?hidden=${!hasPicture(report)}>
+        <div
+          class="screen ${on("Phone size") ? "phone" : ""}"
+          style=${styleMap({ "--aspect": aspectOf(report) })}
+          role="img"
+          aria-label=${this.duration > 0 ? `The frame at ${clock(time)}` : report.name}
+          aria-busy=${this.painted?.time !== time}
+          @click=${this.toggle}
+        >
+          <canvas width="1" height="1"></canvas>
+          ${isMedia ? html`<video playsinline preload="none" .muted=${this.isMuted} ?hidden=${!this.showsVideo}></video>` : nothing}
+          ${this.painted?.exists === false && !this.showsVideo ? html`<p class="absent">This frame cannot be shown.</p>` : nothing}
+          ${on("Safe area") ? safeArea(report) : nothing} ${on("Zones") ? zones(this.plan, time) : nothing}
+          ${on("Captions") ? captions(this.timeline.marks, time) : nothing} ${desk.item ? fault(desk.item, time) : nothing}
+        </div>
+      </div>
+      <div class="cluster spread transport">
+        ${this.duration > 0 ? this.#transport(isMedia) : nothing} ${hasPicture(report) ? this.#overlayButtons() : nothing}
+      </div>`;
+  }
+
+  #transport(hasSound: boolean): TemplateResult {
+    const times = this.timeline.frame_times;
+    const unit = times.length > 0 ? "frame" : "moment";
+    const button = (name: IconName, label: string, act: () => unknown, classes = "quiet"): TemplateResult =>
+      html`<button class="${classes} small icon-only" aria-label=${label} title=${label} @click=${act}>${icon(name)}</button>`;
+    return html`<div class="cluster">
+      ${button("previous", `Previous ${unit}`, () => this.step(-1))}
+      ${button(playhead.isPlaying ? "pause" : "play", playhead.isPlaying ? "Pause" : "Play", () => this.toggle(), "primary")}
+      ${button("next", `Next ${unit}`, () => this.step(1))}
+      ${hasSound ? button(this.isMuted ? "muted" : "sound", this.isMuted ? "Unmute" : "Mute", () => (this.isMuted = !this.isMuted)) : nothing}
+      <p class="position">
+        <strong>${clock(playhead.time)}</strong>
+        <span class="hint">${times.length > 0 ? `frame ${number(indexAt(times, playhead.time) + 1)} of ${number(times.length)}` : `of ${clock(this.duration)}`}</span>
+      </p>
+    </div>`;
+  }
+
+  #overlayButtons(): TemplateResult {
+    const offered: [Overlay, unknown][] = [
+      ["Safe area", this.entry.report.rows.some(({ check }) => check === "text.safe_area")],
+      ["Zones", this.plan?.zones?.length],
+      ["Captions", this.timeline.marks.some(({ kind }) => kind === "cue")],
+      ["Phone size", true],
+    ];
+    const toggle = (overlay: Overlay): void => {
+      if (!this.overlays.delete(overlay)) this.overlays.add(overlay);
+      this.requestUpdate();
+    };
+    return html`<div class="cluster" role="group" aria-label="Overlays">
+      ${offered
+        .filter(([, isOffered]) => isOffered)
+        .map(([name]) => html`<button class="small" aria-pressed=${this.overlays.has(name)} @click=${() => toggle(name)}>${name}</button>`)}
+    </div>`;
+  }
+
+  #frameTime(time: number): number {
+    return this.timeline.frame_times[indexAt(this.timeline.frame_times, time)] ?? time;
+  }
+
+  /** Frames that are asked for while one is being decoded are skipped, but for the last. */
+  async #paint(): Promise<void> {
+    const { file, report } = this.entry;
+    const { time } = playhead;
+    if (this.#isPainting || !file || !hasPicture(report) || (this.showsVideo && playhead.isPlaying)) return;
+    if (this.painted?.time !== time) {
+      this.#isPainting = true;
+      const width = Math.min(MAX_WIDTH, Math.max(640, this.clientWidth * devicePixelRatio));
+      const picture = await (this.#reader ??= new FrameReader(file, report)).frameAt(time, width);
+      paint(this.querySelector("canvas"), picture);
+      this.#isPainting = false;
+      this.painted = { time, exists: picture !== undefined };
+    }
+    if (!playhead.isPlaying) this.showsVideo = false;
+  }
+
+  async #play(): Promise<void> {
+    const run = (this.#run = {});
+    const isAtEnd = playhead.time >= (this.timeline.frame_times.at(-1) ?? this.duration);
+    const from = isAtEnd ? 0 : playhead.time;
+    playhead.setPlaying(true);
+    const video = await this.#startVideo(from);
+    if (this.#run !== run) return;
+    this.showsVideo = Boolean(video?.videoWidth);
+    const startedAt = performance.now();
+    const tick = (): void => {
+      if (this.#run !== run || !playhead.isPlaying) return;
+      const time = video?.currentTime ?? from + (performance.now() - startedAt) / 1000;
+      if (video?.paused || video?.error || time >= this.duration) return playhead.seek(this.#frameTime(Math.min(time, this.duration)));
+      playhead.advance(time);
+      requestAnimationFrame(tick);
+    };
+    tick();
+  }
+
+  /** The media element, if it can play the file. */
+  async #startVideo(time: number): Promise<HTMLVideoElement | undefined> {
+    const { video, entry } = this;
+    if (!video || !entry.file || video.error) return undefined;
+    video.src ||= URL.createObjectURL(entry.file);
+    video.currentTime = time;
+    return video.play().then(
+      () => video,
+      () => undefined,
+    );
+  }
+}

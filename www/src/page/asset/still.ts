@@ -1,0 +1,47 @@
+import { html, type TemplateResult } from "lit";
+import { customElement, property } from "lit/decorators.js";
+import { PageElement } from "../element.ts";
+import type { Entry } from "../state/review.ts";
+import { paint, stillsOf } from "./pictures.ts";
+
+/** One frame, small. It is decoded when it comes into view. */
+@customElement("vera-still")
+export class Still extends PageElement {
+  @property({ attribute: false }) entry!: Entry;
+  @property({ attribute: false }) time = 0;
+  readonly #observer = new IntersectionObserver((changes) => this.#seen(changes), { rootMargin: "200px" });
+  #isInView = false;
+  #asked: { file: File; time: number } | undefined;
+
+  override connectedCallback(): void {
+    super.connectedCallback();
+    this.#observer.observe(this);
+  }
+
+  override disconnectedCallback(): void {
+    super.disconnectedCallback();
+    this.#observer.disconnect();
+    this.#asked = undefined;
+  }
+
+  override render(): TemplateResult {
+    return html`<canvas width="1" height="1" aria-hidden="true"></canvas>`;
+  }
+
+  override updated(): void {
+    const { file, report } = this.entry;
+    if (!file || !this.#isInView || (this.#asked?.file === file && this.#asked.time === this.time)) return;
+    const asked = (this.#asked = { file, time: this.time });
+    const isWanted = (): boolean => this.#asked === asked;
+    stillsOf(file, report).ask({
+      time: this.time,
+      isWanted,
+      grant: (picture) => isWanted() && paint(this.querySelector("canvas"), picture),
+    });
+  }
+
+  #seen(changes: IntersectionObserverEntry[]): void {
+    this.#isInView = changes.at(-1)?.isIntersecting ?? false;
+    this.requestUpdate();
+  }
+}

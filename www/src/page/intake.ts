@@ -1,0 +1,69 @@
+/** The ways that files come in: dropped, pasted, picked, or the sample. */
+import { notices } from "./state/notices.ts";
+import { review, type GivenFile } from "./state/review.ts";
+
+const SAMPLE = ["sample.mp4", "sample.srt", "sample.plan.json"];
+
+/** What operating systems and tools leave in a folder. */
+function isClutter(name: string): boolean {
+  return name.startsWith(".") || ["thumbs.db", "desktop.ini", "__macosx"].includes(name.toLowerCase());
+}
+
+function loose(file: File): GivenFile {
+  return { file, path: file.name };
+}
+
+async function walk(entry: FileSystemEntry): Promise<GivenFile[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [{ file, path: entry.fullPath.slice(1) }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: GivenFile[][] = [];
+  for (;;) {
+    // A reader gives a folder's entries a hundred at a time.
+    const entries = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (entries.length === 0) return found.flat();
+    found.push(...(await Promise.all(entries.filter(({ name }) => !isClutter(name)).map(walk))));
+  }
+}
+
+/** Call it during the event: the browser empties `transfer` afterwards. */
+export async function transferred(transfer: DataTransfer): Promise<GivenFile[]> {
+  const items = [...transfer.items].filter(({ kind }) => kind === "file");
+  const found = items.map((item) => {
+    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+    return entry?.isDirectory ? walk(entry) : file ? [loose(file)] : [];
+  });
+  return (await Promise.all(found)).flat();
+}
+
+export function picked(input: HTMLInputElement): GivenFile[] {
+  const files = [...(input.files ?? [])].map((file) => ({ file, path: file.webkitRelativePath || file.name }));
+  // Otherwise picking the same file again, after a new render, would raise no event.
+  input.value = "";
+  return files.filter(({ path }) => !path.split("/").slice(1).some(isClutter));
+}
+
+export function pastedText(text: string): GivenFile[] {
+  return [loose(new File([text], "pasted.txt"))];
+}
+
+export async function sample(): Promise<GivenFile[]> {
+  const fetched = SAMPLE.map(async (name) => {
+    const response = await fetch(`sample/${name}`);
+    if (!response.ok) throw new Error(`the site answered ${response.status} for ${name}`);
+    return loose(new File([await response.blob()], name));
+  });
+  return Promise.all(fetched);
+}
+
+/** Starts a check of the files, or adds them to the one on screen. */
+export function takeIn(files: GivenFile[] | Promise<GivenFile[]>, as: "new" | "more" = "new"): void {
+  void notices.attempt("The files could not be opened", async () => {
+    const byPath = new Intl.Collator("en", { numeric: true });
+    const given = (await files).toSorted((a, b) => byPath.compare(a.path, b.path));
+    if (given.length === 0) throw new Error("there is no file in what you gave.");
+    await (as === "more" ? review.add(given) : review.start(given));
+  });
+}

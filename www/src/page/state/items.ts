@@ -1,0 +1,72 @@
+/** Findings as the page lists and counts them. */
+import type { AssetReport, Finding, Row, Severity, Verdict } from "#core";
+import { count } from "../words.ts";
+
+export type ItemTone = Severity | "waived";
+
+export interface Item {
+  /** Stays the same when the asset is judged again. */
+  key: string;
+  /** The asset's index. */
+  asset: number;
+  row: Row;
+  finding: Finding;
+  tone: ItemTone;
+}
+
+/** From most to least serious. */
+export const ITEM_TONES: readonly ItemTone[] = ["fail", "uncertain", "warn", "waived", "note"];
+const VERDICTS: readonly Verdict[] = ["fail", "incomplete", "pass_with_warnings", "pass"];
+
+const listed = new WeakMap<AssetReport, Item[]>();
+
+/** The most serious first, and then in order of time. */
+export function itemsOf({ index, report }: { index: number; report: AssetReport }): Item[] {
+  let items = listed.get(report);
+  if (!items) {
+    items = report.rows.flatMap((row) =>
+      row.findings.map((finding, place): Item => {
+        const tone = finding.waiver ? "waived" : finding.severity;
+        return { key: `${index}-${row.check}-${place}`, asset: index, row, finding, tone };
+      }),
+    );
+    listed.set(report, items.sort(bySeriousness));
+  }
+  return items;
+}
+
+export function bySeriousness(a: Item, b: Item): number {
+  return ITEM_TONES.indexOf(a.tone) - ITEM_TONES.indexOf(b.tone) || byTime(a, b);
+}
+
+export function byTime(a: Item, b: Item): number {
+  return (a.finding.start ?? Number.MAX_VALUE) - (b.finding.start ?? Number.MAX_VALUE);
+}
+
+export function worstTone(items: readonly Item[]): ItemTone | undefined {
+  return ITEM_TONES.find((tone) => items.some((item) => item.tone === tone));
+}
+
+export function worstVerdict(verdicts: readonly (Verdict | undefined)[]): Verdict | undefined {
+  return VERDICTS.find((verdict) => verdicts.includes(verdict));
+}
+
+/** A row that had to run, and did not. */
+export function isGap(row: Row): boolean {
+  return row.required && row.result === "not_run";
+}
+
+/** Such as "2 failures, 1 warning". Empty when there is nothing to tell. */
+export function tally(items: readonly Item[]): string {
+  const names: [ItemTone, string, string?][] = [
+    ["fail", "failure"],
+    ["uncertain", "needs a person", "need a person"],
+    ["warn", "warning"],
+    ["waived", "marked as intended", "marked as intended"],
+  ];
+  const amounts = names.map(([tone, one, many]) => {
+    const amount = items.reduce((sum, item) => sum + Number(item.tone === tone), 0);
+    return amount > 0 ? count(amount, one, many) : "";
+  });
+  return amounts.filter(Boolean).join(", ");
+}

@@ -1,0 +1,104 @@
+/** The rows of marks on the timeline. However long the file, a row holds no more marks than fit its width. */
+import { html, type TemplateResult } from "lit";
+import { styleMap } from "lit/directives/style-map.js";
+import type { Mark, MarkKind } from "#core";
+import { worstTone, type Item } from "../state/items.ts";
+import { clock } from "../words.ts";
+
+/** The stretch of time on show, and its width on screen. */
+export interface View {
+  from: number;
+  to: number;
+  pixels: number;
+}
+
+interface Stretch {
+  start: number;
+  end: number;
+}
+
+const MARK_PX = 4;
+const PHRASE_PX = 90;
+const TICK_PX = 80;
+const TICKS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400];
+const LABELS_JOINED = 30;
+
+export const LANES: { name: string; kinds: MarkKind[] }[] = [
+  { name: "Scenes", kinds: ["scene"] },
+  { name: "Intended", kinds: ["black", "hold", "pause"] },
+  { name: "Cuts", kinds: ["cut"] },
+  { name: "Captions", kinds: ["cue"] },
+  { name: "Speech", kinds: ["speech"] },
+  { name: "Words", kinds: ["word"] },
+  { name: "On screen", kinds: ["screen_text"] },
+];
+
+export function secondsPerPixel({ from, to, pixels }: View): number {
+  return (to - from) / pixels;
+}
+
+export function place({ start, end }: Stretch, { from, to }: View): ReturnType<typeof styleMap> {
+  const share = (time: number): number => Math.min(1, Math.max(0, (time - from) / (to - from)));
+  return styleMap({ left: `${share(start) * 100}%`, width: `${(share(end) - share(start)) * 100}%` });
+}
+
+/** Gathers the stretches in view into bunches: one joins the last bunch while it starts within `pixels` of it. */
+function bunched<Part extends Stretch>(parts: readonly Part[], view: View, pixels: number): (Stretch & { parts: Part[] })[] {
+  const reach = pixels * secondsPerPixel(view);
+  const bunches: (Stretch & { parts: Part[] })[] = [];
+  for (const part of parts.filter(({ start, end }) => end >= view.from && start <= view.to).sort((a, b) => a.start - b.start)) {
+    const last = bunches.at(-1);
+    if (last && part.start - last.start < reach && part.start - last.end < Math.max(reach / 6, MARK_PX * secondsPerPixel(view))) {
+      last.end = Math.max(last.end, part.end);
+      last.parts.push(part);
+    } else bunches.push({ start: part.start, end: part.end, parts: [part] });
+  }
+  return bunches;
+}
+
+function labelOf({ kind, label }: Mark): string {
+  return kind === "black" || kind === "hold" || kind === "pause" ? [kind, label].filter(Boolean).join(": ") : label;
+}
+
+export function marks(all: readonly Mark[], view: View): TemplateResult[] {
+  const kind = all[0]?.kind;
+  return bunched(all, view, kind === "word" ? PHRASE_PX : MARK_PX).map((bunch) => {
+    const label = bunch.parts.slice(0, LABELS_JOINED).map(labelOf).join(kind === "word" ? " " : " · ");
+    return html`<span class="mark ${kind}" style=${place(bunch, view)} title=${label}>${kind === "cut" ? "" : label}</span>`;
+  });
+}
+
+export function findingMarks(items: readonly Item[], shown: Item | undefined, view: View, show: (item: Item) => void): TemplateResult[] {
+  const timed = items.flatMap((item) => {
+    const { start, end } = item.finding;
+    return start == null || item.tone === "note" ? [] : [{ item, start, end: end ?? start }];
+  });
+  // Short marks come last, so that a long one never covers them.
+  const bunches = bunched(timed, view, MARK_PX).sort((a, b) => b.end - b.start - (a.end - a.start));
+  return bunches.map((bunch) => {
+    const members = bunch.parts.map(({ item }) => item);
+    const tone = worstTone(members);
+    const worst = members.find((item) => item.tone === tone);
+    const pick = (event: Event): void => {
+      event.stopPropagation();
+      if (worst) show(worst);
+    };
+    return html`<span
+      class="mark finding-mark ${members.some(({ key }) => key === shown?.key) ? "shown" : ""}"
+      data-tone=${tone ?? ""}
+      style=${place(bunch, view)}
+      title=${worst?.finding.message ?? ""}
+      @pointerdown=${pick}
+    ></span>`;
+  });
+}
+
+export function ruler(view: View): TemplateResult[] {
+  const step = TICKS_S.find((seconds) => seconds >= TICK_PX * secondsPerPixel(view)) ?? view.to - view.from;
+  const first = Math.ceil(view.from / step);
+  const last = Math.floor((view.to - (TICK_PX / 2) * secondsPerPixel(view)) / step);
+  return Array.from({ length: last - first + 1 }, (_, tick) => {
+    const start = (first + tick) * step;
+    return html`<span class="tick" style=${place({ start, end: start + step }, view)}>${clock(start, step < 1 ? 1 : 0)}</span>`;
+  });
+}

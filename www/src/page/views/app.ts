@@ -1,0 +1,76 @@
+import { html, nothing, type TemplateResult } from "lit";
+import { customElement } from "lit/decorators.js";
+import { PageElement } from "../element.ts";
+import { icon } from "../parts/icons.ts";
+import "../report/report.ts";
+import { library } from "../state/library.ts";
+import { notices } from "../state/notices.ts";
+import { preferences } from "../state/preferences.ts";
+import { review } from "../state/review.ts";
+import { addressOf, route, type ViewName } from "../state/route.ts";
+import "./drop-target.ts";
+import "./history.ts";
+import "./rules.ts";
+import "./settings.ts";
+import { startView } from "./start.ts";
+import { obstacle } from "./unsupported.ts";
+
+const VIEWS: Record<ViewName, { title: string; render(): TemplateResult }> = {
+  start: { title: "Check", render: startView },
+  report: { title: "Report", render: () => html`<vera-report></vera-report>` },
+  history: { title: "History", render: () => html`<vera-history class="narrow stack"></vera-history>` },
+  rules: { title: "Rules", render: () => html`<vera-rules class="narrow stack"></vera-rules>` },
+  settings: { title: "Settings", render: () => html`<vera-settings class="narrow stack"></vera-settings>` },
+};
+
+@customElement("vera-app")
+export class App extends PageElement {
+  readonly #obstacle = obstacle();
+  #shown = route.view;
+
+  constructor() {
+    super();
+    this.watch(route, notices, preferences);
+    if (!this.#obstacle) void notices.attempt("Vera could not start", () => library.load());
+  }
+
+  override willUpdate(): void {
+    document.documentElement.dataset.theme = preferences.choices.theme ?? "";
+    document.title = route.view === "start" ? "Vera: is it ready to upload?" : `${VIEWS[route.view].title} · Vera`;
+    if (!this.#obstacle && route.view === "report" && route.id !== review.id) void review.recall(route.id);
+  }
+
+  override updated(): void {
+    if (this.#shown === route.view) return;
+    this.#shown = route.view;
+    scrollTo(0, 0);
+    this.querySelector("main")?.focus({ preventScroll: true });
+  }
+
+  override render(): TemplateResult {
+    return html`<header class="masthead">
+        <a class="brand" href=${addressOf("start")}><img src="icon.svg" alt="" width="26" height="26" />Vera</a>
+        ${this.#obstacle ? nothing : this.#navigation()}
+      </header>
+      <main tabindex="-1">
+        ${notices.messages.map(notice)} ${this.#obstacle ?? VIEWS[route.view].render()}
+        ${this.#obstacle ? nothing : html`<vera-drop-target></vera-drop-target>`}
+      </main>`;
+  }
+
+  #navigation(): TemplateResult {
+    const link = (view: ViewName, ...parts: string[]): TemplateResult =>
+      html`<a href=${addressOf(view, ...parts)} aria-current=${route.view === view ? "page" : "false"}>${VIEWS[view].title}</a>`;
+    return html`<nav aria-label="Main">
+      ${link("start")} ${review.id ? link("report", review.id) : nothing} ${link("history")} ${link("rules")}
+      ${link("settings")}
+    </nav>`;
+  }
+}
+
+function notice(message: string): TemplateResult {
+  return html`<div class="notice callout" data-tone="warn" role="alert">
+    <p>${message}</p>
+    <button class="quiet small icon-only" aria-label="Dismiss" @click=${() => notices.dismiss(message)}>${icon("close")}</button>
+  </div>`;
+}
