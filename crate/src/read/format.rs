@@ -51,7 +51,7 @@ impl Format {
         }
     }
 
-    fn of_extension(extension: &str) -> Option<Format> {
+    pub fn of_extension(extension: &str) -> Option<Format> {
         Some(match extension {
             "mp4" | "m4v" | "m4a" | "m4b" | "mov" | "qt" | "3gp" => Format::Mp4,
             "webm" | "mkv" | "mka" | "weba" => Format::Matroska,
@@ -97,13 +97,14 @@ impl Format {
 /// The usual extension of the binary format that `head` starts, whether or not Vera reads it.
 pub fn binary_type(head: &[u8]) -> Option<&'static str> {
     use infer::MatcherType::{Archive, Audio, Doc, Image, Video};
-    // Two-letter signatures ("BM", "MZ") also start ordinary sentences.
-    let found = infer::get(head).filter(|found| found.extension() != "bmp" || head.contains(&0))?;
+    // Short signatures ("BM", "GIF", "ID3") also start ordinary sentences.
+    let is_text = head.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
+    let found = infer::get(head).filter(|found| !is_text || matches!(found.extension(), "pdf" | "rtf"))?;
     matches!(found.matcher_type(), Archive | Audio | Doc | Image | Video).then(|| found.extension())
 }
 
 /// MP4 brands are open-ended, and old QuickTime files have none.
-fn starts_with_a_box(head: &[u8]) -> bool {
+pub fn starts_with_a_box(head: &[u8]) -> bool {
     matches!(head.get(..8), Some([0, _, _, _, kind @ ..]) if [b"ftyp", b"styp", b"moov", b"mdat", b"wide", b"free", b"skip"].iter().any(|known| kind == *known))
 }
 
@@ -122,6 +123,6 @@ mod tests {
     fn an_unlisted_brand_is_mp4_and_a_sentence_is_not() {
         assert_eq!(Format::of_content(b"\0\0\0\x14ftypXAVC\0\0\0\0XAVC"), Some(Format::Mp4));
         assert_eq!(Format::of_content(b"Get free delivery today"), None);
-        assert_eq!(binary_type(b"BMX bikes are on sale"), None);
+        assert_eq!([b"BMX bikes are on sale", b"GIF of the week: cats"].map(|text| binary_type(text)), [None, None]);
     }
 }

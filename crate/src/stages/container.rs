@@ -25,6 +25,7 @@ impl Stage for ContainerStage {
         let Description { facts, coverage, .. } = description;
         facts.format = Some(container.name.clone());
         facts.duration = Some(round(container.duration(), 6));
+        facts.bitrate = Some(container.bitrate().round());
         if let Some(video) = container.video.first() {
             let (width, height) = video.displayed_size();
             (facts.width, facts.height) = (Some(width), Some(height));

@@ -4,7 +4,7 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::{Throws, from_js, to_js};
+use super::{Throws, from_js, source, to_js};
 use crate::read::container::{Container, Demuxed, Playback};
 use crate::stages;
 
@@ -16,8 +16,8 @@ pub struct MainTracks {
 }
 
 #[wasm_bindgen(js_name = containerOutput)]
-pub fn container_output(_file: &web_sys::Blob, demuxed: &Ts<Demuxed>) -> Throws<Vec<u8>> {
-    Ok(stages::encode(&Container::read(from_js(demuxed)?)?))
+pub fn container_output(file: &web_sys::Blob, demuxed: &Ts<Demuxed>) -> Throws<Vec<u8>> {
+    Ok(stages::encode(&Container::read(&mut source::open(file), from_js(demuxed)?)?))
 }
 
 #[wasm_bindgen(js_name = mainTracks)]

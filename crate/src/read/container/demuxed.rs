@@ -3,12 +3,13 @@
 use serde::Deserialize;
 use tsify::Tsify;
 
-use super::{AudioTrack, Codec, ColourTags, Container, Edit, Playback, VideoTrack};
-use crate::Span;
+use super::{AudioTrack, Codec, ColourTags, Container, Edit, Playback, VideoTrack, edits};
+use crate::{Fault, Span};
 
 /// Each kind's main track comes first.
 #[derive(Debug, Clone, Default, Deserialize, Tsify)]
 pub struct Demuxed {
+    /// The demuxer's name for the format. Empty when it could not read the file.
     pub format: String,
     pub video: Vec<DemuxedVideo>,
     pub audio: Vec<DemuxedAudio>,
@@ -51,20 +52,21 @@ pub struct DemuxedAudio {
 }
 
 impl Demuxed {
-    pub(super) fn into_container(self) -> Container {
+    pub(super) fn into_container(self) -> Result<Container, Fault> {
         let name = match self.format.as_str() {
             "Matroska" => "MKV",
             "WAVE" => "WAV",
             "ADTS" => "AAC",
             name => name,
         };
-        Container {
+        let is_location = |tag: &String| tag.to_lowercase().split(['-', '_']).next() == Some("location");
+        Ok(Container {
             name: name.to_owned(),
-            video: self.video.into_iter().map(DemuxedVideo::into_track).collect(),
+            video: self.video.into_iter().map(DemuxedVideo::into_track).collect::<Result<_, _>>()?,
             audio: self.audio.into_iter().map(DemuxedAudio::into_track).collect(),
-            location_tag: self.tags.into_iter().find(|tag| tag.to_lowercase().starts_with("location")),
+            location_tag: self.tags.into_iter().find(is_location),
             ..Container::default()
-        }
+        })
     }
 }
 
@@ -81,11 +83,12 @@ impl DemuxedTrack {
 }
 
 impl DemuxedVideo {
-    pub(super) fn into_track(mut self) -> VideoTrack {
+    fn into_track(mut self) -> Result<VideoTrack, Fault> {
         self.times.sort_by(f64::total_cmp);
+        self.track.span = self.track.span.map(|span| edits::with_last_frame(span, &self.times));
         let playback = self.track.playback();
-        VideoTrack {
-            frame_times: playback.frame_times(&self.times).collect(),
+        Ok(VideoTrack {
+            frame_times: playback.frame_times(&self.times)?,
             playback,
             width: self.width,
             height: self.height,
@@ -93,12 +96,12 @@ impl DemuxedVideo {
             rotation: self.rotation,
             flip: self.flip,
             colour: self.colour,
-        }
+        })
     }
 }
 
 impl DemuxedAudio {
-    pub(super) fn into_track(self) -> AudioTrack {
+    fn into_track(self) -> AudioTrack {
         AudioTrack { playback: self.track.playback(), sample_rate: self.sample_rate, channels: self.channels }
     }
 }

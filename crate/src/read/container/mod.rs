@@ -3,20 +3,29 @@
 mod codec;
 mod demuxed;
 mod edits;
+mod framing;
+mod limits;
+mod mp4;
+mod sps;
 mod track;
+mod window;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::codec::{Chroma, Codec};
 pub use self::demuxed::Demuxed;
 pub use self::edits::{Edit, Playback};
+pub use self::mp4::{TextSample, text_samples};
 pub use self::track::{AudioTrack, ColourTags, TextTrack, VideoTrack};
-use crate::Fault;
+use self::window::{Source, Window};
+use super::format::{self, Format};
+use crate::{Fault, phrase};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Container {
     /// As people call it: "MP4", "MOV", "M4A", "WebM", "MKV", "WAV", "MP3", "Ogg", "FLAC" or "AAC".
     pub name: String,
+    pub bytes: u64,
     /// The track that a player shows comes first. Cover art and chapter pictures are not here.
     pub video: Vec<VideoTrack>,
     /// The track that a player sounds comes first.
@@ -28,13 +37,66 @@ pub struct Container {
     pub fragmented: bool,
     /// The name of the tag that says where the file was recorded.
     pub location_tag: Option<String>,
-    /// How the file's structure is broken, in whole sentences. The rest of it may still decode.
-    pub damage: Vec<String>,
+    /// How the file's structure is broken, as a sentence. The rest of it may still decode.
+    pub damage: Option<String>,
 }
 
 impl Container {
-    pub fn read(demuxed: Demuxed) -> Result<Self, Fault> {
-        Ok(demuxed.into_container())
+    pub fn read(source: &mut dyn Source, demuxed: Demuxed) -> Result<Self, Fault> {
+        let stated_duration = demuxed.stated_duration;
+        let mut container = demuxed.into_container()?;
+        let mut file = Window::new(source, format::HEAD_BYTES)?;
+        container.bytes = file.size;
+        if format::starts_with_a_box(file.at(0, 8)?)
+            || matches!(container.name.as_str(), "MP4" | "QuickTime File Format")
+        {
+            container = mp4::read(source, container)?;
+        } else {
+            let format = container.format().or(Format::of_content(file.at(0, format::HEAD_BYTES)?));
+            container.walk(&mut Window::new(source, Window::FAR)?, format, stated_duration)?;
+        }
+        container.validated()
+    }
+
+    fn walk(&mut self, file: &mut Window, format: Option<Format>, stated_duration: Option<f64>) -> Result<(), Fault> {
+        self.damage = match format {
+            Some(Format::Matroska) => {
+                let walked = framing::matroska::walk(file)?;
+                self.text = walked.text;
+                walked.damage
+            }
+            Some(Format::Wav) => framing::wav::damage(file)?,
+            Some(Format::Ogg) => framing::ogg::damage(file)?,
+            Some(Format::Mp3 | Format::Aac) => framing::mpeg_audio::damage(file)?,
+            Some(Format::Flac) => stated_duration.filter(|stated| *stated > self.duration() + 0.01).map(|stated| {
+                let (found, stated) = (phrase::seconds(self.duration()), phrase::seconds(stated));
+                format!("The file is truncated: it holds {found} of the {stated} that it declares.")
+            }),
+            _ => return Err(Fault::malformed("The file holds no video or sound in any format that Vera knows.")),
+        };
+        Ok(())
+    }
+
+    fn validated(self) -> Result<Self, Fault> {
+        let playbacks =
+            [self.video.first().map(|track| &track.playback), self.audio.first().map(|track| &track.playback)];
+        if playbacks.iter().flatten().all(|playback| playback.edits.is_empty()) {
+            return Err(Fault::malformed(
+                self.damage.unwrap_or("The file has no picture or sound that can be played.".into()),
+            ));
+        }
+        limits::seconds(self.duration())?;
+        self.video.first().map_or(Ok(()), |track| limits::pixels(track.width, track.height))?;
+        Ok(self)
+    }
+
+    pub fn format(&self) -> Option<Format> {
+        Format::of_extension(&self.name.to_lowercase())
+    }
+
+    /// Bits a second, over the whole file.
+    pub fn bitrate(&self) -> f64 {
+        self.bytes as f64 * 8.0 / self.duration()
     }
 
     /// Cover art does not count.
@@ -75,6 +137,13 @@ impl Container {
             ..VideoTrack::default()
         };
         let audio = AudioTrack { playback: playback(2, "aac"), sample_rate: 48_000, channels: 2 };
-        Self { name: "MP4".into(), video: vec![video], audio: vec![audio], index_first: Some(true), ..Self::default() }
+        Self {
+            name: "MP4".into(),
+            bytes: (seconds * 1e6) as u64,
+            video: vec![video],
+            audio: vec![audio],
+            index_first: Some(true),
+            ..Self::default()
+        }
     }
 }

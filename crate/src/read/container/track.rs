@@ -75,6 +75,33 @@ impl VideoTrack {
 }
 
 impl ColourTags {
+    /// From the numbers of ITU-T H.273.
+    pub fn from_code_points(primaries: u16, transfer: u16, matrix: u16) -> Self {
+        let named = |code: u16, names: &[(u16, &str)]| {
+            let shared = [(1, "bt709"), (5, "bt470bg"), (6, "smpte170m")];
+            names.iter().chain(&shared).find(|(known, _)| *known == code).map(|(_, name)| (*name).to_owned())
+        };
+        Self {
+            primaries: named(primaries, &[(9, "bt2020"), (12, "smpte432")]),
+            transfer: named(
+                transfer,
+                &[(8, "linear"), (13, "iec61966-2-1"), (14, "bt709"), (15, "bt709"), (16, "pq"), (18, "hlg")],
+            ),
+            matrix: named(matrix, &[(0, "rgb"), (9, "bt2020-ncl")]),
+            full_range: None,
+        }
+    }
+
+    /// These tags, with `other`'s for those that are missing.
+    pub fn or(self, other: Self) -> Self {
+        Self {
+            primaries: self.primaries.or(other.primaries),
+            transfer: self.transfer.or(other.transfer),
+            matrix: self.matrix.or(other.matrix),
+            full_range: self.full_range.or(other.full_range),
+        }
+    }
+
     pub fn transfer(&self) -> Transfer {
         match self.transfer.as_deref() {
             Some("pq") => Transfer::Pq,

@@ -21,7 +21,7 @@ export async function readContainer(file: Blob): Promise<Uint8Array> {
 
 async function demux(input: Input): Promise<Demuxed> {
   const format = await input.getFormat();
-  const needsTimes = !(format instanceof IsobmffInputFormat) || true;
+  const needsTimes = !(format instanceof IsobmffInputFormat);
   const video = mainFirst(await input.getVideoTracks(), await input.getPrimaryVideoTrack());
   const audio = mainFirst(await input.getAudioTracks(), await input.getPrimaryAudioTrack());
   return {

@@ -1,0 +1,181 @@
+//! MP4, MOV and M4A files, read by their boxes. The media data is never read here.
+
+mod boxes;
+mod edit_list;
+mod location;
+mod samples;
+#[cfg(test)]
+mod tests;
+mod text;
+mod trak;
+
+use mp4_atom::{Mehd, Mvhd, Sidx, Tfhd, Trex};
+
+use self::boxes::{TopBox, corrupt};
+pub use self::text::{TextSample, text_samples};
+use self::trak::{Role, Trak};
+use super::window::{Source, Window, corrupt_at};
+use super::{Container, Playback, limits};
+use crate::{Fault, phrase};
+
+#[derive(Default)]
+struct Movie {
+    brand: Option<boxes::Kind>,
+    traks: Vec<Trak>,
+    trexes: Vec<Trex>,
+    has_index: bool,
+    data_first: bool,
+    fragmented: bool,
+    /// Seconds that the fragments should add up to.
+    promised: f64,
+    /// The size that the file must have at least.
+    needed: u64,
+    /// Where bytes that are no box begin.
+    unread: Option<u64>,
+    location_tag: Option<&'static str>,
+}
+
+/// `streams` is the file as the demuxer found it, which knows the codecs' own headers.
+pub fn read(source: &mut dyn Source, streams: Container) -> Result<Container, Fault> {
+    let mut file = Window::new(source, Window::NEAR)?;
+    let movie = Movie::read(&mut file)?;
+    let is = |trak: &Trak, playback: &Playback| playback.track_id == trak.id;
+    let video = movie.tracks(Role::Video).filter(|trak| !trak.is_cover_art()).map(|trak| {
+        trak.video(streams.video.iter().find(|stream| is(trak, &stream.playback)).cloned(), movie.fragmented)
+    });
+    let audio = movie.tracks(Role::Audio).map(|trak| {
+        trak.audio(streams.audio.iter().find(|stream| is(trak, &stream.playback)).cloned(), movie.fragmented)
+    });
+    let name = match movie.brand.as_ref() {
+        None | Some(b"qt  ") => "MOV",
+        Some(b"M4A " | b"M4B ") => "M4A",
+        Some(_) => "MP4",
+    };
+    Ok(Container {
+        name: name.to_owned(),
+        bytes: file.size,
+        video: video.collect::<Result<_, _>>()?,
+        audio: audio.collect(),
+        text: movie.tracks(Role::Text).map(Trak::text).collect(),
+        index_first: Some(!movie.data_first),
+        fragmented: movie.fragmented,
+        location_tag: movie.location_tag.map(str::to_owned).or(streams.location_tag),
+        damage: movie.damage(&file),
+    })
+}
+
+impl Movie {
+    fn read(file: &mut Window) -> Result<Self, Fault> {
+        let mut movie = Self::default();
+        let mut start = 0;
+        for count in 1.. {
+            limits::boxes(count)?;
+            let size = file.size;
+            let Some(found) = TopBox::parse(file.at(start, TopBox::LONGEST_HEADER)?, start.min(size), size) else {
+                movie.unread = (start < size).then_some(start);
+                break;
+            };
+            movie.needed = movie.needed.max(found.end);
+            if found.end > size {
+                break;
+            }
+            movie.add(file, &found, start)?;
+            start = found.end;
+        }
+        match movie.unread {
+            _ if movie.has_index => Ok(movie),
+            _ if movie.needed > file.size => {
+                Err(Fault::malformed(format!("{} Its index (moov) is lost.", file.cut_short(movie.needed))))
+            }
+            Some(offset) => Err(Fault::malformed(format!("{} Its index (moov) cannot be found.", corrupt_at(offset)))),
+            None => {
+                Err(Fault::malformed("The file has no index (moov): it is truncated, or its export never finished."))
+            }
+        }
+    }
+
+    fn add(&mut self, file: &mut Window, found: &TopBox, start: u64) -> Result<(), Fault> {
+        let size = found.end - found.body;
+        match &found.kind {
+            b"ftyp" => self.brand = file.at(found.body, 4)?.try_into().ok(),
+            b"mdat" => self.data_first |= !self.has_index && size > 0,
+            b"moov" if !self.has_index => self.add_index(file.at(found.body, limits::index_bytes(size)?)?)?,
+            b"moof" => self.add_fragment(file.at(found.body, limits::index_bytes(size)?)?, start)?,
+            b"sidx" => {
+                let sidx: Sidx = boxes::decode(file.at(found.body, limits::index_bytes(size)?)?)?;
+                let indexed: u64 = sidx.references.iter().map(|part| u64::from(part.referenced_size)).sum();
+                self.needed = self.needed.max((found.end + indexed).saturating_add(sidx.first_offset));
+            }
+            b"udta" | b"meta" | b"uuid" => {
+                let body = file.at(found.body, size.min(Window::FAR as u64) as usize)?;
+                self.location_tag = self.location_tag.or(location::in_metadata(&found.kind, body));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn add_index(&mut self, moov: &[u8]) -> Result<(), Fault> {
+        let mvhd: Mvhd = boxes::required(moov)?;
+        // QuickTime may end a box with four zero bytes, and every header takes eight.
+        let read: usize = boxes::children(moov).map(|(_, child)| child.len() + 8).sum();
+        if moov[read..].len() > 16 && moov[read..].iter().any(|byte| *byte != 0) {
+            return Err(corrupt("a box does not fit inside it"));
+        }
+        for (index, (kind, child)) in boxes::children(moov).enumerate() {
+            limits::tracks(index)?;
+            // A track whose own name is damaged is still known by its header.
+            if &kind == b"trak" {
+                self.traks.extend(Trak::read(child, &mvhd)?);
+            } else if boxes::find(child, &[b"tkhd"]).is_some() && !matches!(&kind, b"free" | b"skip") {
+                return Err(corrupt("a track's box is damaged"));
+            }
+        }
+        if let Some(mvex) = boxes::find(moov, &[b"mvex"]) {
+            self.trexes =
+                boxes::all(mvex, b"trex").take(self.traks.len() + 64).map(boxes::decode).collect::<Result<_, _>>()?;
+            let ticks = boxes::optional::<Mehd>(mvex)?.map_or(0, |mehd| mehd.fragment_duration);
+            self.promised = ticks as f64 / f64::from(mvhd.timescale.max(1));
+        }
+        self.location_tag = self.location_tag.or(location::in_box(moov));
+        self.has_index = true;
+        Ok(())
+    }
+
+    fn add_fragment(&mut self, moof: &[u8], start: u64) -> Result<(), Fault> {
+        self.fragmented = true;
+        let mut after_last = start;
+        for traf in boxes::all(moof, b"traf") {
+            let tfhd: Tfhd = boxes::required(traf)?;
+            let trex = self.trexes.iter().find(|trex| trex.track_id == tfhd.track_id).cloned().unwrap_or_default();
+            let base = tfhd.base_data_offset.unwrap_or(if tfhd.default_base_is_moof { start } else { after_last });
+            let mut unused = samples::Samples::default();
+            let trak = self.traks.iter_mut().find(|trak| trak.id == tfhd.track_id);
+            after_last = trak.map_or(&mut unused, |trak| &mut trak.samples).add_fragment(traf, &tfhd, &trex, base)?;
+        }
+        Ok(())
+    }
+
+    /// The tracks that hold something, those that are switched on first.
+    fn tracks(&self, role: Role) -> impl Iterator<Item = &Trak> {
+        let is_chapters = |id: u32| self.traks.iter().any(|trak| trak.chapters.contains(&id));
+        let wanted = move |trak: &&Trak| trak.role == role && trak.samples.count > 0 && !is_chapters(trak.id);
+        [true, false]
+            .into_iter()
+            .flat_map(move |enabled| self.traks.iter().filter(wanted).filter(move |trak| trak.enabled == enabled))
+    }
+
+    fn damage(&self, file: &Window) -> Option<String> {
+        let needed = self.traks.iter().map(|trak| trak.samples.data_end).fold(self.needed, u64::max);
+        let found = self.traks.iter().map(|trak| trak.media().end).fold(0.0, f64::max);
+        if needed > file.size {
+            Some(file.cut_short(needed))
+        } else if self.promised > found + 0.5 {
+            let (found, promised) = (phrase::seconds(found), phrase::seconds(self.promised));
+            Some(format!("The file is truncated: it holds {found} of the {promised} that it declares."))
+        } else {
+            // Phones append data of their own, which is harmless unless fragments may be lost in it.
+            self.unread.filter(|_| !self.trexes.is_empty()).map(corrupt_at)
+        }
+    }
+}
