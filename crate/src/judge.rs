@@ -44,8 +44,8 @@ pub fn asset_report(job: &Job, index: usize) -> AssetReport {
         profile: cx.rules.profile.name.clone(),
         plan_sha256: cx.rules.plan_sha256.clone(),
         scenes: if description.facts.duration.is_some() { cx.plan.scenes.clone() } else { Vec::new() },
+        trail: gate::trail(&cx, &description, &rows),
         description,
-        trail: gate::trail(&cx, &rows),
         rows,
     }
 }
@@ -105,7 +105,7 @@ fn skipped(row: Row, skip: Skip) -> Row {
     }
 }
 
-fn judged(cx: &Context, row: Row, Outcome { measured, mut findings }: Outcome) -> Row {
+fn judged(cx: &Context, row: Row, Outcome { measured, mut findings, opinion }: Outcome) -> Row {
     findings.iter_mut().for_each(|finding| annotate(cx, &row.check, finding));
     let findings_omitted = findings.len().checked_sub(MAX_FINDINGS).filter(|omitted| *omitted > 0);
     if findings_omitted.is_some() {
@@ -117,7 +117,7 @@ fn judged(cx: &Context, row: Row, Outcome { measured, mut findings }: Outcome) -
     let result = RowResult::of_findings(&findings);
     let doubt = findings.iter().find(|finding| finding.weight() == Severity::Uncertain);
     let reason = doubt.filter(|_| result == RowResult::Uncertain).map(|finding| finding.message.clone());
-    let row = Row { result, reason, measured, findings, findings_omitted, ..row };
+    let row = Row { result, reason, measured, findings, findings_omitted, opinion: opinion || row.opinion, ..row };
     if cx.has_read_unfinished() && result != RowResult::Fail {
         return skipped(row, Skip::not_run("The file is still being read."));
     }

@@ -10,6 +10,8 @@ use crate::report::Finding;
 pub struct Outcome {
     pub measured: Map<String, Value>,
     pub findings: Vec<Finding>,
+    /// Whether a model's opinion went into it.
+    pub opinion: bool,
 }
 
 /// The check did not run, for the reason given in whole sentences.
@@ -21,7 +23,7 @@ pub enum Skip {
 
 impl Outcome {
     pub fn new(findings: impl IntoIterator<Item = Finding>) -> Self {
-        Self { measured: Map::new(), findings: findings.into_iter().collect() }
+        Self { findings: findings.into_iter().collect(), ..Self::default() }
     }
 
     /// Records a value in the row's `measured`. Fractions are rounded to four decimals.

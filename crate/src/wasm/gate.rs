@@ -1,1 +1,104 @@
-//! Bindings for the gate.
+//! Bindings for the gate: reading, verifying and deciding on reports.
+
+use std::io::{BufRead, Read};
+
+use serde::Deserialize;
+use serde_json::Value;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+use web_sys::Blob;
+
+use super::{Throws, from_js, source, to_js};
+use crate::gate::earlier::{self, Identity};
+use crate::gate::learning::{self, Lessons};
+use crate::gate::verify::{self, MAX_REPORT_BYTES, Verification};
+use crate::gate::{self, DecisionRequest, DroppedCopy, Recipients};
+use crate::report::Report;
+use crate::settings::{self, UsageError};
+use crate::{Fault, digest, phrase};
+
+fn json_of(name: &str, file: &Blob) -> Throws<Value> {
+    if file.size() > MAX_REPORT_BYTES as f64 {
+        return Err(UsageError(format!("a report may be {} at most", phrase::bytes(MAX_REPORT_BYTES)))
+            .within(name)
+            .into());
+    }
+    let mut bytes = Vec::new();
+    source::open(file).read_to_end(&mut bytes).map_err(Fault::from)?;
+    Ok(settings::read_json(&bytes).map_err(|error| error.within(name))?)
+}
+
+/// Reports cross as JSON text, so that the core holds one reader of them.
+fn report_of(json: &str) -> Throws<Report> {
+    Ok(verify::read(&settings::read_json(json.as_bytes())?)?)
+}
+
+#[wasm_bindgen(js_name = readReport)]
+pub fn read_report(name: &str, file: &Blob) -> Throws<Ts<Report>> {
+    to_js(&verify::read(&json_of(name, file)?).map_err(|error| error.within(name))?)
+}
+
+#[wasm_bindgen(js_name = readRecipients)]
+pub fn read_recipients(name: &str, file: &Blob) -> Throws<Ts<Recipients>> {
+    to_js(&settings::from_json(&json_of(name, file)?).map_err(|error| error.within(name))?)
+}
+
+#[wasm_bindgen(js_name = verifyReport)]
+pub fn verify_report(name: &str, report: &Blob, files: Vec<Ts<DroppedCopy>>) -> Throws<Ts<Verification>> {
+    let files = files.iter().map(from_js).collect::<Throws<Vec<_>>>()?;
+    to_js(&verify::verify(&json_of(name, report)?, &files))
+}
+
+#[wasm_bindgen(js_name = sha256OfFile)]
+pub fn sha256_of_file(file: &Blob) -> Throws<String> {
+    const CHUNK_BYTES: usize = 8 << 20;
+    let mut reader = std::io::BufReader::with_capacity(CHUNK_BYTES, source::open(file));
+    let mut hasher = digest::Hasher::default();
+    loop {
+        let chunk = reader.fill_buf().map_err(Fault::from)?;
+        let length = chunk.len();
+        if length == 0 {
+            return Ok(hasher.finish());
+        }
+        hasher.update(chunk);
+        reader.consume(length);
+    }
+}
+
+#[wasm_bindgen(js_name = recordDecision)]
+pub fn record_decision(report: &str, request: Ts<DecisionRequest>, recipients: Ts<Recipients>) -> Throws<Ts<Report>> {
+    let mut report = report_of(report)?;
+    gate::record_decision(&mut report, from_js(&request)?, &from_js(&recipients)?)?;
+    to_js(&report)
+}
+
+#[wasm_bindgen]
+pub fn lessons(reports: Vec<String>) -> Throws<Ts<Lessons>> {
+    to_js(&learning::lessons(&reports.iter().map(|json| report_of(json)).collect::<Throws<Vec<_>>>()?))
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct JobOutline {
+    files: Vec<FileOutline>,
+}
+
+#[derive(Deserialize, Tsify)]
+pub struct FileOutline {
+    name: String,
+    #[serde(default)]
+    folder: String,
+    #[serde(default)]
+    video_id: Option<String>,
+}
+
+/// The indexes of the earlier jobs that `job` looks like a later render of.
+#[wasm_bindgen(js_name = earlierRenders)]
+pub fn earlier_renders(job: Ts<JobOutline>, earlier: Vec<Ts<JobOutline>>) -> Throws<Vec<u32>> {
+    fn identities(job: &JobOutline) -> Vec<Identity<'_>> {
+        job.files.iter().map(|file| Identity::new(&file.folder, &file.name, file.video_id.as_deref())).collect()
+    }
+    let (job, earlier) = (from_js(&job)?, earlier.iter().map(from_js).collect::<Throws<Vec<_>>>()?);
+    let now = identities(&job);
+    let found = (0..).zip(&earlier).filter(|(_, before)| earlier::is_later_render(&now, &identities(before)));
+    Ok(found.map(|(index, _)| index).collect())
+}

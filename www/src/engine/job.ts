@@ -1,5 +1,6 @@
-import type { CoreJob, Plan, Report, Settings, Task, Timeline } from "#core";
+import type { CoreJob, GateMessage, Plan, Report, Settings, Task, Timeline } from "#core";
 import { faultOf } from "./fault.ts";
+import { renderHtml } from "./gate/render.ts";
 import { judge, type JobMethod } from "./judge.ts";
 import { Pool } from "./pool.ts";
 import { ProgressTracker, type AssetProgress } from "./progress.ts";
@@ -20,6 +21,8 @@ export interface JobEvents {
   measured: { asset: number };
   /** Nothing is left to run. It fires again after a retry or a change of settings. */
   report: Report;
+  /** The gate's answer, whenever it changes. It is also dispatched on `globalThis`, named by its `type`. */
+  message: GateMessage;
 }
 
 // A file's picture, sound and digest are read side by side, so even a small computer gets three workers.
@@ -47,6 +50,7 @@ export class Job {
   readonly #work = new Set<Promise<void>>();
   #options: JobOptions;
   #wantsPartials = false;
+  #lastMessage = "";
   #finished: Promise<Report> | undefined;
 
   /** Rejects with a `UsageError` for a bad plan, profile or option. Nothing is measured before `run`. */
@@ -150,6 +154,14 @@ export class Job {
     this.#events.dispatchEvent(new CustomEvent(name, { detail }));
   }
 
+  #announce(message: GateMessage): void {
+    const json = JSON.stringify(message);
+    if (json === this.#lastMessage || this.#runs.every((run) => run.cancel.signal.aborted)) return;
+    this.#lastMessage = json;
+    this.#emit("message", message);
+    globalThis.dispatchEvent(new CustomEvent(message.type, { detail: message }));
+  }
+
   #track(run: AssetRun, work: () => Promise<void>): void {
     run.busy++;
     const tracked = work().finally(() => {
@@ -174,6 +186,7 @@ export class Job {
       }
     })().then((report) => {
       this.#emit("report", report);
+      this.#announce(report.gate.message);
       return report;
     });
     return this.#finished;
@@ -203,7 +216,14 @@ export class Job {
         rank: run.rank,
         signal: run.cancel.signal,
         onStart: () => advance(0),
-        onNews: (news) => void ("partial" in news ? handIn(news.partial, false) : advance(news.share, news.activity)),
+        onNews: (news) => {
+          if ("partial" in news) void handIn(news.partial, false);
+          else if ("share" in news) advance(news.share, news.activity);
+          else {
+            const sheets = renderHtml(news.html, news.sheets, this.files).catch(() => []);
+            void sheets.then((drawn) => news.reply.postMessage(drawn));
+          }
+        },
       });
       run.tracker.advance(task, 1);
       await handIn(output, true);

@@ -10,6 +10,8 @@ export interface StageContext<Order = unknown> {
   progress(share: number, activity?: string): void;
   /** Offers the output so far. Cheap to call often: `snapshot` is only run now and then. */
   partial(snapshot: () => Uint8Array): void;
+  /** Draws HTML as at most `sheets` pictures, which a worker cannot do itself. None, if it cannot be drawn. */
+  renderHtml(html: string, sheets: number): Promise<Blob[]>;
 }
 
 /** Gives the stage's encoded output, or throws a `StageFault`. A stage is cancelled by ending its worker. */

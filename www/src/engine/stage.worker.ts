@@ -25,7 +25,8 @@ const PROGRESS_EVERY_MS = 100;
 const FIRST_PARTIAL_MS = 1000;
 
 export type StageInput = Pick<StageContext, "files" | "secrets"> & { task: Task; wantsPartials: boolean };
-export type StageNews = { share: number; activity?: string } | { partial: Uint8Array };
+export type StageNews =
+  { share: number; activity?: string } | { partial: Uint8Array } | { html: string; sheets: number; reply: MessagePort };
 
 async function runStage({ task, files, secrets, wantsPartials }: StageInput, news: MessagePort): Promise<Uint8Array> {
   const file = files[task.asset];
@@ -51,6 +52,11 @@ async function runStage({ task, files, secrets, wantsPartials }: StageInput, new
       partialDue = now + Math.max(FIRST_PARTIAL_MS, (now - startedAt) / 5);
       const partial = snapshot();
       news.postMessage({ partial } satisfies StageNews, [partial.buffer]);
+    },
+    renderHtml(html, sheets) {
+      const { port1, port2: reply } = new MessageChannel();
+      news.postMessage({ html, sheets, reply } satisfies StageNews, [reply]);
+      return new Promise((resolve) => (port1.onmessage = (event: MessageEvent<Blob[]>) => resolve(event.data)));
     },
   });
   return transfer(output, [output.buffer]);

@@ -1,5 +1,7 @@
 //! Judgements by a person or a model.
 
+pub mod wording;
+
 family! {
     vision::Vision,
     rubric::Rubric,

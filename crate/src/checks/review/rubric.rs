@@ -17,3 +17,7 @@ impl Check for Rubric {
         Err(Skip::not_run("This check is not built."))
     }
 }
+
+pub fn requests(_cx: &Context) -> Vec<crate::stages::fetches::FetchRequest> {
+    Vec::new()
+}

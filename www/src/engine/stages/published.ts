@@ -1,5 +1,17 @@
-import { StageFault } from "../fault.ts";
+import { Hasher, publishedOutput, type PublishedOrder } from "#core";
+import { fetchInto, urlOf } from "../gate/fetching.ts";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The published stage is not built."));
+export async function run({ file, order, progress }: StageContext<PublishedOrder>): Promise<Uint8Array> {
+  const hasher = new Hasher();
+  let bytes = 0;
+  const missed = await fetchInto(urlOf(order.url), (chunk) => {
+    hasher.update(chunk);
+    bytes += chunk.length;
+    progress(Math.min(1, bytes / file.size), "Fetching the published copy");
+    return bytes <= file.size;
+  });
+  const sha256 = hasher.hex();
+  if (missed === "too_long") return publishedOutput("longer");
+  return publishedOutput(missed ? { missed } : { read: { sha256, bytes } });
 }

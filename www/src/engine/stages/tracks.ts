@@ -1,5 +1,68 @@
-import { StageFault } from "../fault.ts";
+import { Hasher, tracksOutput, type TracksOrder, type TrackToDigest } from "#core";
+import { packetsOf } from "../media/packets.ts";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The tracks stage is not built."));
+/** The browser's SHA-256 is several times as fast as the core's, but takes no stream, so it gets runs of this size. */
+const RUN_BYTES = 4 * 1024 * 1024;
+
+export async function run({ file, files, order, progress }: StageContext<TracksOrder>): Promise<Uint8Array> {
+  let read = 0;
+  const advance = (bytes: number): void => progress(Math.min(1, (read += bytes) / file.size));
+  // What is wrong with a track that cannot be read is for its decoder to say.
+  const digest = async (track: TrackToDigest | null): Promise<string | undefined> =>
+    track ? digestTrack(file, files, track, advance).catch(() => undefined) : undefined;
+  return tracksOutput(await digest(order.picture), await digest(order.sound));
+}
+
+async function digestTrack(
+  file: File,
+  files: readonly File[],
+  { track_id, declared, references }: TrackToDigest,
+  advance: (bytes: number) => void,
+): Promise<string> {
+  const runs = new RunHasher();
+  await runs.add(new TextEncoder().encode(declared));
+  for (const index of references) {
+    const reference = new Uint8Array((await files[index ?? -1]?.arrayBuffer()) ?? []);
+    await runs.add(numbers(reference.length), reference);
+  }
+  for await (const { data, timestamp, duration, type, sideData } of packetsOf(file, track_id)) {
+    const alpha = sideData.alpha ?? new Uint8Array();
+    await runs.add(numbers(timestamp, duration, Number(type === "key"), data.length, alpha.length), data, alpha);
+    advance(data.length);
+  }
+  return runs.finish();
+}
+
+function numbers(...values: number[]): Uint8Array {
+  return new Uint8Array(new Float64Array(values).buffer);
+}
+
+/** The SHA-256 of the SHA-256s of a stream's runs. */
+class RunHasher {
+  readonly #digests = new Hasher();
+  readonly #run = new Uint8Array(RUN_BYTES);
+  #filled = 0;
+
+  async add(...parts: Uint8Array[]): Promise<void> {
+    for (const part of parts) {
+      for (let taken = 0; taken < part.length;) {
+        const piece = part.subarray(taken, taken + RUN_BYTES - this.#filled);
+        this.#run.set(piece, this.#filled);
+        this.#filled += piece.length;
+        taken += piece.length;
+        if (this.#filled === RUN_BYTES) await this.#flush();
+      }
+    }
+  }
+
+  async finish(): Promise<string> {
+    await this.#flush();
+    return this.#digests.hex();
+  }
+
+  async #flush(): Promise<void> {
+    this.#digests.update(new Uint8Array(await crypto.subtle.digest("SHA-256", this.#run.subarray(0, this.#filled))));
+    this.#filled = 0;
+  }
 }

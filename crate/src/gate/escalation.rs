@@ -1,0 +1,121 @@
+//! Counting failures over attempts, and when they go to a person.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{Case, Choice, GateStatus, earlier, failing_signals};
+use crate::asset::Kind;
+use crate::checks::Check;
+use crate::checks::standards::signals::Signals;
+use crate::job::Job;
+use crate::phrase;
+use crate::report::{Domain, RowResult};
+
+const DOMAIN_ATTEMPTS: u32 = 2;
+const SIGNAL_ATTEMPTS: u32 = 3;
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Tallied {
+    Domain(Domain),
+    Signal(String),
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify, JsonSchema)]
+pub struct Tally {
+    /// The index of the main asset. Its captions, thumbnails and copy count with it.
+    pub asset: usize,
+    pub of: Tallied,
+    pub failures: u32,
+    /// Whether this attempt is one of the failures.
+    pub failing: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify, JsonSchema)]
+pub struct Escalation {
+    /// Why a person is needed, in plain words.
+    pub reason: String,
+    /// The checks that keep the job from being cleared.
+    pub checks: Vec<String>,
+    pub options: Vec<Choice>,
+    /// What to choose when in doubt. Vera never chooses it.
+    pub default: Choice,
+    /// Whether only signals are at issue, so that approving is a low-confidence pass.
+    pub low_confidence: bool,
+}
+
+pub(super) fn tallies(job: &Job, case: &Case, skipped: &BTreeSet<&str>) -> Vec<Tally> {
+    let mut counts = earlier_counts(job);
+    let mut failing = BTreeSet::new();
+    for (index, row) in &case.blockers {
+        if row.result != RowResult::Fail || skipped.contains(row.check.as_str()) {
+            continue;
+        }
+        let asset = &case.assets[*index];
+        let main =
+            asset.belongs_to.unwrap_or_else(|| if asset.kind == Kind::Video { *index } else { job.main_of(*index) });
+        if row.check == Signals::ID {
+            failing.extend(failing_signals(row).map(|name| (main, Tallied::Signal(name.to_owned()))));
+        } else {
+            failing.insert((main, Tallied::Domain(row.domain)));
+        }
+    }
+    for key in &failing {
+        let count = counts.entry(key.clone()).or_default();
+        *count = count.saturating_add(1);
+    }
+    let tally = |(key, failures)| Tally { failing: failing.contains(&key), asset: key.0, of: key.1, failures };
+    counts.into_iter().map(tally).collect()
+}
+
+/// A new approach starts with a clean slate.
+fn earlier_counts(job: &Job) -> BTreeMap<(usize, Tallied), u32> {
+    let Some(gate) = earlier::report(job).map(|report| &report.gate) else { return BTreeMap::new() };
+    let decided = gate.decisions.last().filter(|decision| decision.attempt == gate.attempt);
+    if decided.is_some_and(|decision| decision.request.choice == Choice::RetryWithNewApproach) {
+        return BTreeMap::new();
+    }
+    let pairs = earlier::pairs(job).iter().enumerate();
+    let now: BTreeMap<usize, usize> = pairs.filter_map(|(index, before)| Some(((*before)?, index))).collect();
+    gate.tallies
+        .iter()
+        .filter_map(|tally| Some(((*now.get(&tally.asset)?, tally.of.clone()), tally.failures)))
+        .collect()
+}
+
+pub(super) fn of(case: &Case, tallies: &[Tally], skipped: &BTreeSet<&str>) -> Option<Escalation> {
+    let open = || case.blockers.iter().map(|(_, row)| row).filter(|row| !skipped.contains(row.check.as_str()));
+    open().next()?;
+    let is_spent = |tally: &&Tally| match tally.of {
+        Tallied::Domain(_) => tally.failures >= DOMAIN_ATTEMPTS,
+        Tallied::Signal(_) => tally.failures >= SIGNAL_ATTEMPTS,
+    };
+    let spent = tallies.iter().filter(|tally| tally.failing).find(is_spent);
+    let reason = match (spent, case.status) {
+        (Some(Tally { of, failures, .. }), _) => format!("{} has failed {failures} times.", of.name()),
+        (None, GateStatus::Hold) => "The pre-upload signals hold the job.".to_owned(),
+        // While something fails, the job goes back anyway, and the doubt may go with the next render.
+        (None, GateStatus::Uncertain) => {
+            let unsure = open().filter(|row| row.result == RowResult::Uncertain).count();
+            (unsure > 0).then(|| format!("Vera is unsure of {}.", phrase::count(unsure, "check")))?
+        }
+        (None, _) => return None,
+    };
+    let low_confidence = open().all(|row| row.check == Signals::ID);
+    let default = if low_confidence { Choice::ApproveAnyway } else { Choice::AbortJob };
+    Some(Escalation { reason, checks: case.blocking_checks(), options: Choice::ALL.to_vec(), default, low_confidence })
+}
+
+impl Tallied {
+    fn name(&self) -> String {
+        match self {
+            Self::Domain(Domain::Audio) => "The sound".to_owned(),
+            Self::Domain(Domain::Visual) => "The picture".to_owned(),
+            Self::Domain(Domain::Standards) => "The standards domain".to_owned(),
+            Self::Signal(name) => format!("The signal {name}"),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The one message that a check gives the pipeline.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{Case, Choice, Decision, Escalation, GateStatus, decision, distinct};
+use crate::checks::Check;
+use crate::checks::standards::signals::Signals;
+use crate::phrase;
+use crate::plan::standards::UploadSignal;
+use crate::report::{AssetReport, Domain, Finding, Row, RowResult, Severity};
+
+/// A message lists at most this many defects. The report has them all.
+const MAX_DEFECTS: usize = 50;
+
+/// Who gets which message. The names mean whatever the pipeline takes them to mean.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct Recipients {
+    /// A job that may go on.
+    pub cleared: Vec<String>,
+    /// A job whose sound failed.
+    pub audio: Vec<String>,
+    /// A job whose picture failed.
+    pub visual: Vec<String>,
+    /// A job whose file, copy or records failed.
+    pub standards: Vec<String>,
+    /// A job whose pre-upload signals failed.
+    pub signals: Vec<String>,
+    /// A job that needs a person's decision.
+    pub person: Vec<String>,
+}
+
+impl Default for Recipients {
+    fn default() -> Self {
+        let [cleared, audio, visual, standards, signals, person] =
+            ["publisher", "sound", "editor", "producer", "producer", "reviewer"].map(|name| vec![name.to_owned()]);
+        Self { cleared, audio, visual, standards, signals, person }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify, JsonSchema)]
+pub struct GateMessage {
+    // Spelling the type out makes it an intersection, as a TypeScript interface cannot extend a union.
+    #[serde(flatten)]
+    #[tsify(type = "MessageBody")]
+    pub body: MessageBody,
+    /// Who has the job now.
+    pub to: Vec<String>,
+    /// One plain line for a team's feed. It quotes users' words, so treat it as text.
+    pub line: String,
+    pub video_id: Option<String>,
+    pub attempt: u32,
+    /// The gate's fingerprint.
+    pub fingerprint: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify, JsonSchema)]
+#[serde(tag = "type", content = "payload")]
+pub enum MessageBody {
+    #[serde(rename = "VERA_CLEARED")]
+    Cleared { files: Vec<ClearedFile>, warnings: usize },
+    #[serde(rename = "VERA_FAILED")]
+    Failed { failures: Vec<Defect>, return_to: Vec<String>, escalation: Option<Escalation> },
+    #[serde(rename = "VERA_UNCERTAIN")]
+    Uncertain { doubts: Vec<Defect>, escalation: Option<Escalation> },
+    #[serde(rename = "DOMAIN_11_WARNING")]
+    Warning { failing_signals: Vec<UploadSignal>, escalation: Option<Escalation> },
+    #[serde(rename = "DOMAIN_11_HOLD")]
+    Hold { failing_signals: Vec<UploadSignal>, escalation: Option<Escalation> },
+    #[serde(rename = "VERA_DECIDED")]
+    Decided { status: GateStatus, decision: Decision, proceed: bool },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify, JsonSchema)]
+pub struct ClearedFile {
+    pub name: String,
+    pub sha256: Option<String>,
+}
+
+/// A finding, with the asset and the check that it is of.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify, JsonSchema)]
+pub struct Defect {
+    pub asset: String,
+    pub check: String,
+    pub domain: Domain,
+    pub finding: Finding,
+}
+
+impl Defect {
+    pub(super) fn new(asset: &AssetReport, row: &Row, finding: Finding) -> Self {
+        Self { asset: asset.name.clone(), check: row.check.clone(), domain: row.domain, finding }
+    }
+}
+
+/// Whether the job may go on, and the message that says so.
+pub(super) fn answer(
+    case: &Case,
+    escalation: Option<&Escalation>,
+    decisions: &[Decision],
+    recipients: &Recipients,
+) -> (bool, GateMessage) {
+    let standing = decision::standing(case, decisions);
+    let proceed = case.status == GateStatus::Cleared || standing.is_some_and(|(_, proceed)| proceed);
+    let return_to = makers(case, recipients);
+    let to = match standing.map(|(decision, _)| decision.request.choice) {
+        _ if proceed => &recipients.cleared,
+        Some(_) if !return_to.is_empty() => &return_to,
+        _ if escalation.is_some() || return_to.is_empty() => &recipients.person,
+        _ => &return_to,
+    };
+    let (body, news) = match standing {
+        Some((decision, _)) => (
+            MessageBody::Decided { status: case.status, decision: decision.clone(), proceed },
+            decided(decision, proceed),
+        ),
+        None => undecided(case, escalation.cloned(), &return_to),
+    };
+    let ids = distinct(case.assets.iter().filter_map(|asset| asset.trail.video_id.as_deref()));
+    let video_id = ids.first().filter(|_| ids.len() == 1).cloned();
+    let line =
+        format!("{} {news}", subject(case, video_id.as_deref())).split_whitespace().collect::<Vec<_>>().join(" ");
+    let (attempt, fingerprint) = (case.attempt, case.fingerprint());
+    (proceed, GateMessage { body, to: to.clone(), line, video_id, attempt, fingerprint })
+}
+
+fn undecided(case: &Case, escalation: Option<Escalation>, return_to: &[String]) -> (MessageBody, String) {
+    let defects = defects(case);
+    let more = match defects.len() {
+        0 | 1 => String::new(),
+        count => format!(" ({} more in the report.)", count - 1),
+    };
+    let why = defects.first().map_or("nothing could be examined.".to_owned(), |first| clause(&first.finding.message));
+    let fate = match (case.status, &escalation) {
+        (GateStatus::Hold, _) => "is on hold",
+        (_, Some(_)) => "needs a decision",
+        (GateStatus::Uncertain, None) => "could not be fully checked",
+        _ => "goes back",
+    };
+    let listed = defects.into_iter().take(MAX_DEFECTS).collect();
+    let body = match case.status {
+        GateStatus::Cleared => return cleared(case),
+        GateStatus::Failed => MessageBody::Failed { failures: listed, return_to: return_to.to_vec(), escalation },
+        GateStatus::Uncertain => MessageBody::Uncertain { doubts: listed, escalation },
+        GateStatus::Warning => MessageBody::Warning { failing_signals: scores(case), escalation },
+        GateStatus::Hold => MessageBody::Hold { failing_signals: scores(case), escalation },
+    };
+    (body, format!("{fate}: {why}{more}"))
+}
+
+fn cleared(case: &Case) -> (MessageBody, String) {
+    let findings = case.assets.iter().flat_map(|asset| &asset.rows).flat_map(|row| &row.findings);
+    let warnings = findings.filter(|finding| finding.weight() == Severity::Warn).count();
+    let files = case.assets.iter().map(|asset| ClearedFile { name: asset.name.clone(), sha256: asset.sha256.clone() });
+    let with = if warnings > 0 { format!(", with {}", phrase::count(warnings, "warning")) } else { String::new() };
+    (MessageBody::Cleared { files: files.collect(), warnings }, format!("is cleared{with}."))
+}
+
+fn decided(decision: &Decision, proceed: bool) -> String {
+    let request = &decision.request;
+    let checks = phrase::list(&request.checks, "and");
+    let (fate, deed) = match request.choice {
+        Choice::ApproveAnyway if decision.low_confidence => {
+            ("goes on, as a low-confidence pass", "approved it".to_owned())
+        }
+        Choice::ApproveAnyway => ("goes on", "approved it anyway".to_owned()),
+        Choice::AbortJob => ("is stopped", "aborted it".to_owned()),
+        Choice::SkipThisCheck => (if proceed { "goes on" } else { "goes back" }, format!("skipped {checks}")),
+        Choice::RetryWithNewApproach => ("goes back", "asks for a new approach".to_owned()),
+    };
+    format!("{fate}: {} {deed}, saying {}.", request.by, phrase::quoted(&request.reason))
+}
+
+/// What failed, or where nothing did, what is in doubt.
+fn defects(case: &Case) -> Vec<Defect> {
+    let mut defects = Vec::new();
+    for (index, row) in &case.blockers {
+        let asset = &case.assets[*index];
+        let least = if case.status == GateStatus::Uncertain { Severity::Uncertain } else { Severity::Fail };
+        if row.result == RowResult::NotRun && case.status == GateStatus::Uncertain {
+            let message = format!("{} did not run: {}", row.check, clause(row.reason.as_deref().unwrap_or_default()));
+            let fix = "Remove the cause, and check again.";
+            defects.push(Defect::new(asset, row, Finding::new(Severity::Uncertain, message, fix)));
+        }
+        let serious = row.findings.iter().filter(|finding| finding.weight() >= least);
+        defects.extend(serious.map(|finding| Defect::new(asset, row, finding.clone())));
+    }
+    defects
+}
+
+fn scores(case: &Case) -> Vec<UploadSignal> {
+    let of_row = |(index, row): &(usize, &Row)| {
+        let names: std::collections::HashSet<&str> = super::failing_signals(row).collect();
+        let signals = case.assets[*index].trail.signals.iter();
+        signals.filter(|signal| names.contains(signal.name.as_str())).cloned().collect::<Vec<_>>()
+    };
+    case.blockers.iter().flat_map(of_row).collect()
+}
+
+/// Those whose part of the work failed.
+fn makers(case: &Case, recipients: &Recipients) -> Vec<String> {
+    let failed = case.blockers.iter().filter(|(_, row)| row.result == RowResult::Fail);
+    let names = failed.flat_map(|(_, row)| match row.domain {
+        _ if row.check == Signals::ID => &recipients.signals,
+        Domain::Audio => &recipients.audio,
+        Domain::Visual => &recipients.visual,
+        Domain::Standards => &recipients.standards,
+    });
+    distinct(names.map(String::as_str))
+}
+
+fn subject(case: &Case, video_id: Option<&str>) -> String {
+    let top = case.assets.iter().map(|asset| asset.kind).min();
+    let mains: Vec<_> = case.assets.iter().filter(|asset| Some(asset.kind) == top).collect();
+    match (video_id, mains.as_slice(), case.blockers.first()) {
+        (Some(id), ..) => format!("Video {id}"),
+        (None, [only], _) => only.name.clone(),
+        (None, _, Some((index, _))) => format!("The batch with {}", case.assets[*index].name),
+        (None, _, None) => format!("The batch of {}", phrase::count(case.assets.len(), "file")),
+    }
+}
+
+/// A message's first sentence, fit to follow a colon.
+fn clause(message: &str) -> String {
+    let mut is_quoted = false;
+    let end = message.char_indices().find(|(at, letter)| {
+        is_quoted = *letter == '“' || (is_quoted && *letter != '”');
+        !is_quoted && message[*at..].starts_with(". ")
+    });
+    let sentence = end.map_or(message, |(at, _)| &message[..=at]);
+    let first_word = sentence.split(' ').next().unwrap_or_default();
+    // A name such as VISUAL_UNIQUENESS or R2 keeps its capitals.
+    let is_plain = first_word.chars().skip(1).all(|letter| letter.is_lowercase() || letter == '\'');
+    if is_plain { first_word.to_lowercase() + &sentence[first_word.len()..] } else { sentence.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::clause;
+
+    #[test]
+    fn a_clause_is_one_sentence_and_keeps_names_and_quotes_whole() {
+        assert_eq!(clause("The pause lasts 0.6 s. Lengthen it."), "the pause lasts 0.6 s.");
+        assert_eq!(clause("R2 (“Go. Now”) fails. More."), "R2 (“Go. Now”) fails.");
+        assert_eq!(clause(""), "");
+    }
+}

@@ -1,0 +1,83 @@
+//! What the user tells the gate.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::likeness::{Library, Sighting};
+use super::{Decision, Recipients, earlier};
+use crate::plan::rubric::check_score;
+use crate::report::Report;
+use crate::settings::UsageError;
+use crate::stages::vision::JudgeSettings;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct GateSettings {
+    /// The report of the attempt before this one.
+    #[tsify(optional)]
+    pub previous: Option<Report>,
+    /// Assets that were checked earlier, for `standards.repeats`.
+    pub history: Vec<Sighting>,
+    pub recipients: Recipients,
+    /// Decisions on this attempt. One that was made on other files or other faults is ignored.
+    pub decisions: Vec<Decision>,
+    /// A person's scores for the rubric's criteria.
+    pub reviews: Vec<CriterionReview>,
+    /// Published copies that a person downloaded.
+    pub copies: Vec<DroppedCopy>,
+    /// Raising it fetches the published copy, links and counts again.
+    pub fetch_round: u32,
+    /// The vision judge is off without this.
+    #[tsify(optional)]
+    pub judge: Option<JudgeSettings>,
+    #[serde(skip)]
+    pub(super) memo: Memo,
+}
+
+/// What is worked out once for these settings, as a job is judged many times.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Memo {
+    pub link: OnceCell<earlier::Link>,
+    /// By the plan's digest and the profile's name.
+    pub rules_digests: RefCell<HashMap<(Option<String>, String), String>>,
+    pub library: RefCell<Library>,
+}
+
+/// A person's score for one criterion, on one exact file.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(deny_unknown_fields)]
+pub struct CriterionReview {
+    pub sha256: String,
+    /// The criterion's id and text: a score does not follow a criterion that was reworded.
+    pub id: String,
+    pub text: String,
+    pub by: String,
+    pub score: f64,
+    pub evidence: String,
+    #[serde(default)]
+    pub problem: Option<String>,
+    #[serde(default)]
+    pub fix: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(deny_unknown_fields)]
+pub struct DroppedCopy {
+    /// The master's SHA-256. Without it, the copy is of the job's main asset.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub master: Option<String>,
+    pub name: String,
+    pub sha256: String,
+    pub bytes: u64,
+}
+
+impl GateSettings {
+    pub fn validate(&self) -> Result<(), UsageError> {
+        self.decisions.iter().try_for_each(|decision| decision.request.validate())?;
+        self.reviews.iter().try_for_each(|review| check_score(Some(review.score)))?;
+        self.judge.iter().try_for_each(|judge| judge.validate().map_err(|error| error.within("the judge")))
+    }
+}

@@ -1,0 +1,270 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::Span;
+use crate::checks::registry;
+use crate::checks::standards::signals;
+use crate::context::Context;
+use crate::judge;
+use crate::read::container::Container;
+use crate::report::{Domain, Finding, Report, Severity};
+use crate::settings::Settings;
+use crate::stages::Reading;
+use crate::stages::tracks::TrackDigests;
+use crate::testing::Fixture;
+
+/// A video whose tracks have these digests, and of which nothing has been decoded.
+fn render(picture: &str, sound: &str, previous: Option<&Report>) -> Fixture {
+    let fixture = Fixture::of("clip.mp4", |readings| {
+        readings.container = Reading::Done(Container::example(10.0));
+        readings.digest = Reading::Done(digest::of_value(&(picture, sound)));
+        readings.tracks = Reading::Done(TrackDigests { picture: Some(picture.into()), sound: Some(sound.into()) });
+    });
+    fixture.plan(plan(json!({}))).settings(|settings| settings.gate.previous = previous.cloned())
+}
+
+fn plan(mut more: Value) -> Value {
+    more["video_id"] = json!("12");
+    more["scenes"] = json!([{"comp_id": "hook", "start": 0, "end": 5}, {"comp_id": "proof", "start": 5, "end": 10}]);
+    more
+}
+
+fn fault(check: &'static str, severity: Severity, start: f64) -> (&'static str, Finding) {
+    (
+        check,
+        Finding::new(severity, "The pause is short. Much too short.", "Mend it.").during(Span::new(start, start + 1.0)),
+    )
+}
+
+fn silence() -> [(&'static str, Finding); 1] {
+    [fault("sound.silence", Severity::Fail, 3.0)]
+}
+
+/// The report as if every required check had run, and had found only `faults`.
+fn report(fixture: Fixture, faults: &[(&str, Finding)]) -> Report {
+    let job = fixture.job();
+    let mut report = judge::report(&job);
+    let asset = &mut report.assets[0];
+    let model = asset.rows[0].clone();
+    for check in ["file.decode", "picture.blank", "picture.flash", "sound.loudness", "sound.silence"] {
+        let entry = registry::named(check).unwrap();
+        let limit = (entry.resolve)(&json!({})).unwrap();
+        let row = Row { check: check.to_owned(), domain: entry.domain, required: true, limit, ..model.clone() };
+        asset.rows.extend(asset.row(check).is_none().then_some(row));
+    }
+    let cx = Context::new(&job, 0);
+    for row in asset.rows.iter_mut().filter(|row| row.required) {
+        row.findings = faults.iter().filter(|(check, _)| *check == row.check).map(|(_, found)| found.clone()).collect();
+        if row.check == Signals::ID {
+            let outcome = Signals::default().weigh(&signals::in_force(&cx), 0);
+            (row.findings, row.measured) = (outcome.findings, outcome.measured);
+        }
+        row.result = RowResult::of_findings(&row.findings);
+    }
+    (asset.verdict, asset.domains) = (Verdict::of_rows(&asset.rows), Verdict::by_domain(&asset.rows));
+    asset.trail = trail(&cx, &asset.description, &asset.rows);
+    report.verdict = asset.verdict;
+    report.gate = decide(&job, &report.assets);
+    report
+}
+
+fn first_failure() -> Report {
+    report(render("p", "s", None), &silence())
+}
+
+fn second_failure() -> Report {
+    report(render("p", "s2", Some(&first_failure())), &silence())
+}
+
+fn decided(mut report: Report, choice: Choice) -> Report {
+    let request = DecisionRequest {
+        choice,
+        by: "The producer".into(),
+        reason: "Agreed".into(),
+        at: "2026".into(),
+        checks: vec![],
+    };
+    record_decision(&mut report, request, &Recipients::default()).unwrap();
+    report
+}
+
+fn carried(fixture: Fixture) -> [bool; 2] {
+    let job = fixture.job();
+    [Domain::Visual, Domain::Audio].map(|domain| carry::is_carried(&Context::new(&job, 0), domain))
+}
+
+#[test]
+fn a_failed_job_goes_back_to_whoever_made_the_failed_part() {
+    let gate = first_failure().gate;
+    assert_eq!((gate.status, gate.attempt, gate.proceed, gate.escalation), (GateStatus::Failed, 1, false, None));
+    assert_eq!(gate.message.line, "Video 12 goes back: the pause is short.");
+    let message = json!(gate.message);
+    assert_eq!((&message["type"], &message["to"]), (&json!("VERA_FAILED"), &json!(["sound"])));
+    assert_eq!(message["payload"]["failures"][0]["check"], "sound.silence");
+}
+
+#[test]
+fn only_a_passed_and_unchanged_track_is_carried() {
+    let first = first_failure();
+    assert_eq!(carried(render("p", "s", Some(&first))), [true, false]);
+    assert_eq!(carried(render("p2", "s2", Some(&first))), [false, false]);
+    let row = judge::rows(&render("p", "s2", Some(&first)).job(), 0, |entry| entry.id == "picture.blank").remove(0);
+    assert_eq!((row.result, row.carried_from), (RowResult::Pass, first.assets[0].sha256.clone()));
+    for doubt in [fault("file.decode", Severity::Fail, 0.0), fault("picture.blank", Severity::Uncertain, 0.0)] {
+        assert!(!carried(render("p", "s", Some(&report(render("p", "s", None), &[doubt]))))[0]);
+    }
+}
+
+#[test]
+fn other_rules_carry_nothing_and_a_new_record_does_not_matter() {
+    let first = report(render("p", "s", None), &[]);
+    let again = || render("p", "s", Some(&first));
+    assert_eq!(carried(again().plan(plan(json!({"standards": {}})))), [true, true]);
+    assert_eq!(carried(again().plan(plan(json!({"holds": []})))), [false, false]);
+    assert_eq!(carried(again().profile("youtube")), [false, false]);
+    assert_eq!(carried(again().settings(|settings| settings.deep = true)), [false, false]);
+}
+
+#[test]
+fn nothing_is_carried_from_an_edited_report_or_an_excused_failure() {
+    let mut edited = report(render("p", "s", None), &[]);
+    edited.assets[0].rows[0].measured.insert("frames".into(), json!(1));
+    assert_eq!(carried(render("p", "s", Some(&edited))), [false, false]);
+    let (check, finding) = fault("picture.blank", Severity::Fail, 1.0);
+    let waiver = Some(crate::report::Excuse { reason: "Meant".into(), by: None, at: "2026".into() });
+    let excused = report(render("p", "s", None), &[(check, Finding { waiver, ..finding })]);
+    assert_eq!(carried(render("p", "s", Some(&excused))), [false, true]);
+}
+
+#[test]
+fn a_domains_second_failure_escalates_and_another_domains_first_does_not() {
+    let second = second_failure().gate;
+    assert_eq!((second.attempt, second.escalation.unwrap().default), (2, Choice::AbortJob));
+    assert_eq!(second.message.to, ["reviewer"]);
+    let other = report(render("p2", "s2", Some(&first_failure())), &[fault("picture.blank", Severity::Fail, 1.0)]);
+    assert_eq!(other.gate.escalation, None);
+    assert!(report(render("p3", "s3", Some(&other)), &silence()).gate.escalation.is_some());
+}
+
+#[test]
+fn another_videos_report_is_no_earlier_attempt() {
+    let gate = report(render("p", "s", Some(&first_failure())).plan(json!({"video_id": "13"})), &silence()).gate;
+    assert_eq!((gate.attempt, gate.escalation, gate.changes.unwrap().notes.len()), (1, None, 1));
+}
+
+#[test]
+fn a_signal_escalates_on_its_third_failure_and_leaving_it_out_clears_nothing() {
+    let attempt = |previous: Option<&Report>, signals: Value| {
+        report(render("p", "s", previous).plan(plan(json!({"standards": {"signals": signals}}))), &[])
+    };
+    let scored = |name, score| json!({"name": name, "score": score, "threshold": 0.7});
+    let first = attempt(None, json!([scored("A", 0.6), scored("B", 0.9)]));
+    let second = attempt(Some(&first), json!([]));
+    assert_eq!((second.gate.status, &second.gate.escalation), (GateStatus::Warning, &None));
+    let third = attempt(Some(&second), json!([scored("A", 0.65)]));
+    assert_eq!(third.gate.escalation.as_ref().unwrap().default, Choice::ApproveAnyway);
+    assert!(decided(third, Choice::ApproveAnyway).gate.decisions[0].low_confidence);
+    assert_eq!(attempt(Some(&second), json!([scored("A", 0.7)])).gate.status, GateStatus::Cleared);
+    assert!(attempt(None, json!([scored("A", 0.3)])).gate.escalation.is_some());
+}
+
+#[test]
+fn a_doubt_goes_to_a_person_at_once() {
+    let gate = report(render("p", "s", None), &[fault("picture.flash", Severity::Uncertain, 1.0)]).gate;
+    assert_eq!(
+        (gate.status, gate.escalation.unwrap().checks),
+        (GateStatus::Uncertain, vec!["picture.flash".to_owned()])
+    );
+}
+
+#[test]
+fn an_approval_stands_beside_the_verdict_and_covers_no_other_render() {
+    let approved = decided(second_failure(), Choice::ApproveAnyway);
+    assert_eq!(
+        (approved.verdict, approved.gate.status, approved.gate.proceed),
+        (Verdict::Fail, GateStatus::Failed, true)
+    );
+    assert!(verify::verify(&json!(approved), &[]).holds);
+    let with_it = |sound| {
+        let keep = |settings: &mut Settings| settings.gate.decisions = approved.gate.decisions.clone();
+        report(render("p", sound, Some(&first_failure())).settings(keep), &silence()).gate.proceed
+    };
+    assert_eq!([with_it("s2"), with_it("s3")], [true, false]);
+    assert!(!report(render("p", "s3", Some(&approved)), &silence()).gate.proceed);
+}
+
+#[test]
+fn a_skip_lasts_for_its_own_check_and_a_new_approach_resets_the_count() {
+    let skipped = decided(second_failure(), Choice::SkipThisCheck);
+    assert!(skipped.gate.proceed && report(render("p", "s3", Some(&skipped)), &silence()).gate.proceed);
+    assert!(!report(render("p", "s3", Some(&skipped)), &[fault("sound.loudness", Severity::Fail, 0.0)]).gate.proceed);
+    assert!(!decided(skipped, Choice::AbortJob).gate.proceed);
+    let retried = report(render("p", "s3", Some(&decided(second_failure(), Choice::RetryWithNewApproach))), &silence());
+    assert_eq!((retried.gate.attempt, retried.gate.escalation), (3, None));
+}
+
+#[test]
+fn a_decision_needs_a_person_a_reason_and_something_to_decide() {
+    let refusal = |mut report: Report, by: &str, reason: &str| {
+        let request = DecisionRequest {
+            choice: Choice::ApproveAnyway,
+            by: by.into(),
+            reason: reason.into(),
+            at: "2026".into(),
+            checks: vec![],
+        };
+        record_decision(&mut report, request, &Recipients::default()).unwrap_err().0
+    };
+    assert!(refusal(second_failure(), "Vera", "Fine").contains("machine"));
+    assert!(refusal(second_failure(), "The producer", " ").contains("reason"));
+    assert!(refusal(first_failure(), "The producer", "Fine").contains("nothing to decide"));
+}
+
+#[test]
+fn changes_tell_fixed_from_remaining_from_new() {
+    let at = |start| fault("sound.silence", Severity::Fail, start);
+    let first = report(render("p", "s", None), &[at(1.0), at(4.0)]);
+    let changes = report(render("p", "s2", Some(&first)), &[at(4.2), at(8.0)]).gate.changes.unwrap();
+    let starts = [changes.fixed, changes.remaining, changes.new]
+        .map(|list| list.iter().map(|it| it.finding.start).collect::<Vec<_>>());
+    assert_eq!(starts, [[Some(1.0)], [Some(4.2)], [Some(8.0)]]);
+}
+
+#[test]
+fn each_kind_of_edit_breaks_its_own_claim() {
+    let sound = json!(first_failure());
+    assert!(verify::verify(&sound, &[]).holds);
+    let failed = first_failure().assets[0].rows.iter().position(|row| row.check == "sound.silence").unwrap();
+    let edits: [(&str, &dyn Fn(&mut Value)); 9] = [
+        ("SHA-256", &|report| report["assets"][0]["sha256"] = Value::Null),
+        ("verdict follows", &|report| report["verdict"] = json!("pass")),
+        ("verdict follows", &|report| report["gate"]["status"] = json!("CLEARED")),
+        ("verdict follows", &|report| report["assets"][0]["rows"][failed]["result"] = json!("pass")),
+        ("required check", &|report| drop(report["assets"][0]["rows"].as_array_mut().unwrap().remove(failed))),
+        ("whole report", &|report| report["assets"][0]["rows"][0]["limit"] = Value::Null),
+        ("not approval", &|report| report["notice"] = json!("")),
+        ("No machine", &|report| report["approved"] = json!(true)),
+        ("No machine", &|report| report["gate"]["proceed"] = json!(true)),
+    ];
+    for (claim, edit) in edits {
+        let mut edited = sound.clone();
+        edit(&mut edited);
+        let claims = verify::verify(&edited, &[]).claims;
+        assert!(claims.iter().any(|it| it.claim.contains(claim) && !it.problems.is_empty()), "{claim}: {claims:?}");
+    }
+    let other = DroppedCopy { master: None, name: "clip.mp4".into(), sha256: "0".repeat(64), bytes: 1 };
+    assert!(!verify::verify(&sound, &[other]).holds);
+}
+
+#[test]
+fn lessons_hold_each_scene_the_reviewers_verdict_and_each_attempt_once() {
+    let lessons = learning::lessons(&[first_failure(), second_failure(), decided(second_failure(), Choice::AbortJob)]);
+    assert_eq!(
+        (lessons.reports, lessons.failure_rates[&Domain::Audio].rate, lessons.failure_rates[&Domain::Visual].rate),
+        (2, 1.0, 0.0)
+    );
+    let cells: Vec<_> =
+        lessons.matrix.iter().filter(|cell| cell.check == "sound.silence" && cell.attempt == 2).collect();
+    assert_eq!((cells.len(), cells[0].review.as_ref().unwrap().choice), (2, Some(Choice::AbortJob)));
+    assert_eq!((cells[1].comp_id.as_deref(), cells[1].result), (Some("proof"), RowResult::Pass));
+}

@@ -1,0 +1,120 @@
+/** The gate's part of `vera check`: earlier reports, the judge, and the pipeline's message. */
+import { appendFileSync, closeSync, openSync } from "node:fs";
+import type { Page } from "playwright-core";
+import type { JudgeSettings, Recipients, Report } from "#core";
+import type { JobOptions } from "../src/engine/job.ts";
+import { listFiles, requireFile } from "./files.ts";
+import { handOver } from "./session.ts";
+import { CommandError } from "./usage.ts";
+
+export const MESSAGE_FLAGS = { messages: { type: "string" }, recipients: { type: "string" } } as const;
+
+export const GATE_FLAGS = {
+  previous: { type: "string" },
+  history: { type: "string" },
+  "published-copy": { type: "string" },
+  ...MESSAGE_FLAGS,
+  "judge-url": { type: "string" },
+  "judge-api": { type: "string" },
+  "judge-model": { type: "string" },
+  "judge-images": { type: "string" },
+  "judge-assets": { type: "string" },
+  "judge-timeout": { type: "string" },
+} as const;
+
+export const GATE_HELP = `\
+  --previous REPORT      The report of the attempt before: counts attempts, and carries what is unchanged
+  --history DIR          Earlier reports, to find repeated footage and scripts in
+  --published-copy FILE  A downloaded copy, to compare with the master
+  --messages FILE        Append the pipeline's message as a JSON line; - for standard error
+  --recipients FILE      Who gets which message, as JSON
+  --judge-url URL        Turn on the vision judge, which is sent frames and text; its key is $VERA_JUDGE_KEY
+  --judge-api NAME       anthropic, or openai (the default; also for llama.cpp and Ollama)
+  --judge-model NAME     The judge's model
+  --judge-images N       The most pictures sent of one asset
+  --judge-assets N       The most assets sent of one job
+  --judge-timeout S      Seconds that one request to the judge may take`;
+
+type GateValues = { [Flag in keyof typeof GATE_FLAGS]?: string };
+
+export async function gateOptions(values: GateValues, page: Page): Promise<Pick<JobOptions, "gate" | "secrets">> {
+  const judge = judgeOf(values);
+  const recipients = await prepareMessages(values, page);
+  const previous = await readWith(page, "readReport", values.previous);
+  const copy = await readWith(page, "digestCopy", values["published-copy"]);
+  const reports = values.history === undefined ? [] : await readReports(page, [values.history]);
+  const history = await page.evaluate((json) => window.vera.sightingsOf(JSON.parse(json)), JSON.stringify(reports));
+  const key = judge && process.env.VERA_JUDGE_KEY;
+  return {
+    gate: { previous, history, recipients, judge, copies: copy && [copy] },
+    secrets: key ? { judge_key: key } : {},
+  };
+}
+
+export async function afterCheck(report: Report, { messages }: GateValues): Promise<void> {
+  const line = `${JSON.stringify(report.gate.message)}\n`;
+  if (messages === "-") process.stderr.write(line);
+  else if (messages !== undefined) appendFileSync(messages, line);
+}
+
+/** Gives the recipients, and refuses a file for messages that cannot be written before any work is done. */
+export async function prepareMessages(values: GateValues, page: Page): Promise<Recipients | undefined> {
+  try {
+    if (values.messages !== undefined && values.messages !== "-") closeSync(openSync(values.messages, "a"));
+  } catch (error) {
+    throw new CommandError(`the messages cannot be written (${(error as Error).message}).`);
+  }
+  return readWith(page, "readRecipients", values.recipients);
+}
+
+type Reader = "readReport" | "readRecipients" | "digestCopy";
+
+export async function readWith<Name extends Reader>(
+  page: Page,
+  reader: Name,
+  location: string | undefined,
+): Promise<Awaited<ReturnType<Window["vera"][Name]>> | undefined> {
+  if (location === undefined) return undefined;
+  const files = await handOver(page, [requireFile(location)]);
+  const json = await page.evaluate(
+    async ({ files, reader }) => JSON.stringify(await window.vera[reader](files[0] as File)),
+    { files, reader: reader as Reader },
+  );
+  return JSON.parse(json);
+}
+
+/** The reports among the JSON files of these folders. Other files there, such as plans, are named and passed over. */
+export async function readReports(page: Page, targets: string[]): Promise<Report[]> {
+  const locations = listFiles(targets).map(({ location }) => location);
+  const files = await handOver(
+    page,
+    locations.filter((location) => /\.json$/i.test(location)),
+  );
+  const { json, refusals } = await files.evaluate(async (files) => {
+    const read = await Promise.allSettled(files.map((file) => window.vera.readReport(file)));
+    return {
+      json: JSON.stringify(read.flatMap((result) => (result.status === "fulfilled" ? [result.value] : []))),
+      refusals: read.flatMap((result) => (result.status === "rejected" ? [(result.reason as Error).message] : [])),
+    };
+  });
+  for (const refusal of refusals) console.error(`vera: passing over ${refusal}`);
+  return JSON.parse(json) as Report[];
+}
+
+function judgeOf(values: GateValues): JudgeSettings | undefined {
+  const { "judge-url": url, "judge-api": api = "openai", "judge-model": model } = values;
+  if (url === undefined) {
+    const stray = Object.keys(values).find((flag) => flag.startsWith("judge-"));
+    if (stray) throw new CommandError(`--${stray} needs --judge-url.`);
+    return undefined;
+  }
+  if (api !== "openai" && api !== "anthropic") throw new CommandError("--judge-api is anthropic or openai.");
+  if (!model) throw new CommandError("--judge-url needs --judge-model.");
+  const number = (flag: keyof GateValues): number | undefined => {
+    if (values[flag] === undefined) return undefined;
+    if (!(Number(values[flag]) > 0)) throw new CommandError(`--${flag} is a number over 0.`);
+    return Number(values[flag]);
+  };
+  const budget = { max_images: number("judge-images"), max_assets: number("judge-assets") };
+  return { api, url, model, timeout_s: number("judge-timeout"), ...budget };
+}

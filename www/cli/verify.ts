@@ -1,0 +1,93 @@
+/** The commands that work on finished reports. */
+import { writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import type { Choice, Report, Verification } from "#core";
+import { requireFile } from "./files.ts";
+import { MESSAGE_FLAGS, afterCheck, prepareMessages, readReports, readWith } from "./gate.ts";
+import { handOver, withEngine } from "./session.ts";
+import { CommandError } from "./usage.ts";
+
+const CHOICES: Choice[] = ["APPROVE_ANYWAY", "ABORT_JOB", "SKIP_THIS_CHECK", "RETRY_WITH_NEW_APPROACH"];
+
+export const COMMANDS: Record<string, { help: string; run(args: string[]): Promise<number> }> = {
+  verify: {
+    help: `vera verify REPORT [FILE...] [--json]
+  Checks that a report is sound, and that it speaks for these files. Exit 0: it is. 1: it is not.`,
+    run: verify,
+  },
+  decide: {
+    help: `vera decide REPORT CHOICE --by NAME --reason TEXT [--check ID]... [--messages FILE] [--recipients FILE]
+  Records a person's decision in the report, beside its verdict. CHOICE is one of
+  ${CHOICES.join(", ")}.`,
+    run: decide,
+  },
+  lessons: {
+    help: `vera lessons REPORT|DIR...
+  Prints, as JSON, each composition's results with reviewers' verdicts, and failure rates by domain.`,
+    run: lessons,
+  },
+};
+
+async function verify(args: string[]): Promise<number> {
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { json: { type: "boolean" } } });
+  if (positionals.length === 0) throw new CommandError("name the report to verify.");
+  const locations = positionals.map(requireFile);
+  const verification = await withEngine(async (page) => {
+    const files = await handOver(page, locations);
+    return files.evaluate(([report, ...rest]) => window.vera.verifyReport(report as File, rest));
+  });
+  console.log(values.json ? JSON.stringify(verification, null, 2) : written(verification));
+  return verification.holds ? 0 : 1;
+}
+
+function written({ holds, verdict, claims }: Verification): string {
+  const lines = claims.flatMap(({ claim, problems }) => [
+    `${problems.length > 0 ? "NO " : "yes"}  ${claim}`,
+    ...problems.map((problem) => `       ${problem.replace(/\p{Cc}/gu, " ")}`),
+  ]);
+  const said = verdict?.replaceAll("_", " ");
+  return [...lines, "", holds ? `The report verifies. Its verdict is: ${said}.` : "The report does not verify."].join(
+    "\n",
+  );
+}
+
+async function decide(args: string[]): Promise<number> {
+  const text = { type: "string" } as const;
+  const options = { by: text, reason: text, check: { ...text, multiple: true }, ...MESSAGE_FLAGS } as const;
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options });
+  const [location, named] = positionals;
+  const choice = CHOICES.find((known) => known === named?.toUpperCase());
+  if (!location || !choice || positionals.length > 2) {
+    throw new CommandError(`name a report, and then one of ${CHOICES.join(", ")}.`);
+  }
+  const request = { choice, by: values.by ?? "", reason: values.reason ?? "", checks: values.check };
+  const decided = await withEngine(async (page) => {
+    const recipients = await prepareMessages(values, page);
+    const report = JSON.stringify(await readWith(page, "readReport", location));
+    return page.evaluate(
+      async ({ report, request, recipients }) =>
+        JSON.stringify(await window.vera.recordDecision(JSON.parse(report), request, recipients), null, 2),
+      { report, request, recipients },
+    );
+  });
+  writeFileSync(location, `${decided}\n`);
+  const report = JSON.parse(decided) as Report;
+  await afterCheck(report, values);
+  console.log(report.gate.message.line);
+  return 0;
+}
+
+async function lessons(args: string[]): Promise<number> {
+  const { positionals } = parseArgs({ args, allowPositionals: true });
+  if (positionals.length === 0) throw new CommandError("name the reports, or a folder of them.");
+  const json = await withEngine(async (page) => {
+    const reports = await readReports(page, positionals);
+    if (reports.length === 0) throw new CommandError("there is no report among these files.");
+    return page.evaluate(
+      async (reports) => JSON.stringify(await window.vera.lessonsOf(JSON.parse(reports)), null, 2),
+      JSON.stringify(reports),
+    );
+  });
+  console.log(json);
+  return 0;
+}
