@@ -4,6 +4,7 @@ mod frames;
 mod location;
 mod outline;
 mod preview;
+mod resample;
 #[cfg(test)]
 mod tests;
 
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::frames::{ImageFrame, ImageFrames, MAX_BYTES, check_size};
 pub use self::preview::Preview;
+pub(crate) use self::resample::Resampler;
 use crate::Fault;
 use crate::frame::{Frame, FrameFormat};
 use crate::picture::{FramePass, Picture, PictureMeter, PictureOrder};

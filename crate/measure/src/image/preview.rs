@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Resampler;
+use crate::Region;
+
 const LONGEST_SIDE: usize = 192;
 
 /// Red, green, blue and alpha, row by row. The colours are multiplied by the alpha.
@@ -54,6 +57,31 @@ impl Preview {
     pub fn transparency(&self) -> f64 {
         let clear: f64 = self.pixels.iter().map(|pixel| f64::from(u8::MAX - pixel[3])).sum();
         clear / 255.0 / self.pixels.len().max(1) as f64
+    }
+
+    /// Whether the two differ by no more than size and compression. Another headline makes another picture.
+    pub fn is_same_picture(&self, other: &Preview) -> bool {
+        const CELLS: (usize, usize) = (64, 36);
+        const MEAN_LEVELS: f32 = 8.0;
+        const LOCAL_LEVELS: f32 = 32.0;
+        const STRAY_CELLS: usize = 2;
+        let [ours, theirs] = [self, other].map(|preview| Resampler::new(preview).draw(Region::FRAME, CELLS));
+        let gap = |(a, b): (&[f32; 4], &[f32; 4])| a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        let gaps = || ours.iter().zip(&theirs).map(gap);
+        gaps().sum::<f32>() <= MEAN_LEVELS * ours.len() as f32
+            && gaps().filter(|gap| *gap > LOCAL_LEVELS).count() <= STRAY_CELLS
+    }
+
+    /// The picture without its transparent margins.
+    pub(crate) fn trimmed(&self) -> Preview {
+        const FAINT: u8 = 8;
+        let seen = || (0..self.pixels.len()).filter(|at| self.pixels[*at][3] > FAINT);
+        let extent = |of: &dyn Fn(usize) -> usize| Some(seen().map(of).min()?..seen().map(of).max()? + 1);
+        let Some((columns, rows)) = extent(&|at| at % self.width).zip(extent(&|at| at / self.width)) else {
+            return self.clone();
+        };
+        let pixels = rows.clone().flat_map(|y| &self.pixels[y * self.width..][columns.clone()]).copied().collect();
+        Preview { width: columns.len(), height: rows.len(), pixels }
     }
 
     /// The grey level to show behind the picture: white, unless the picture would vanish on it.

@@ -1,35 +1,125 @@
 //! What each of the plan's zones holds, frame by frame.
+//!
+//! A zone with a reference keeps small pictures of itself, to be compared when the reference is at hand. Any other
+//! zone is watched for text and graphics.
+
+mod graphics;
+mod looks;
+mod reference;
+mod scenery;
+#[cfg(test)]
+mod tests;
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::frame::Frame;
+pub use self::graphics::Graphics;
+use self::graphics::GraphicsMeter;
+pub use self::looks::Look;
+use self::looks::LooksMeter;
+pub use self::reference::{Likeness, compare};
+use self::scenery::Scenery;
+use crate::frame::{Frame, Patch};
 use crate::picture::Grid;
+use crate::Region;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
-pub struct ZonesOrder {}
+/// The pixels of a patch that is kept, and of one that is searched for lettering.
+const LOOK_PIXELS: f64 = 640.0;
+const GRAPHICS_PIXELS: f64 = 12_000.0;
+/// Lettering is looked for at this many pixels to the frame's longer side, or fewer.
+const GRAPHICS_SCALE: f64 = 640.0;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct ZonesSample {}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct ZoneTracks {}
-
-/// What must be taken from the full-size frame. It depends on no other frame.
-pub fn sample(_order: &ZonesOrder, _frame: Frame, _grid: &Grid) -> ZonesSample {
-    ZonesSample {}
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct ZoneOrder {
+    pub region: Region,
+    pub start: f64,
+    pub end: Option<f64>,
+    pub has_reference: bool,
 }
 
-pub struct ZonesMeter {}
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct ZonesOrder {
+    pub zones: Vec<ZoneOrder>,
+}
+
+/// Each zone's patch, unless the zone has ended.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ZonesSample(Vec<Option<Patch>>);
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum ZoneTrack {
+    Looks(Vec<Look>),
+    Graphics(Graphics),
+}
+
+/// In the order of the zones.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ZoneTracks(pub Vec<ZoneTrack>);
+
+impl ZoneOrder {
+    fn patch(&self, frame: Frame) -> Patch {
+        let (frame_width, frame_height) = frame.format.displayed_size();
+        let (width, height) = (self.region.width() * frame_width, self.region.height() * frame_height);
+        let (pixels, largest_scale) = match self.has_reference {
+            true => (LOOK_PIXELS, 1.0),
+            false => (GRAPHICS_PIXELS, (GRAPHICS_SCALE / frame_width.max(frame_height)).min(1.0)),
+        };
+        let scale = (pixels / (width * height)).sqrt().min(largest_scale);
+        let [columns, rows] = [width, height].map(|side| (side * scale).round().clamp(3.0, GRAPHICS_SCALE) as usize);
+        frame.sample(self.region, columns, rows)
+    }
+}
+
+/// What must be taken from the full-size frame. It depends on no other frame.
+pub fn sample(order: &ZonesOrder, frame: Frame, _grid: &Grid) -> ZonesSample {
+    // A graphic may only show itself for what it is a little later. Any earlier frame may last until the zone starts.
+    const HINDSIGHT_S: f64 = 2.0;
+    let matters = |zone: &&ZoneOrder| zone.end.is_none_or(|end| frame.time < end + HINDSIGHT_S);
+    ZonesSample(order.zones.iter().map(|zone| Some(zone).filter(matters).map(|zone| zone.patch(frame))).collect())
+}
+
+enum Meter {
+    Looks(LooksMeter),
+    Graphics(GraphicsMeter),
+}
+
+pub struct ZonesMeter {
+    meters: Vec<Meter>,
+    scenery: Scenery,
+}
 
 impl ZonesMeter {
-    pub fn new(_order: &ZonesOrder) -> Self {
-        Self {}
+    pub fn new(order: &ZonesOrder) -> Self {
+        let meter = |zone: &ZoneOrder| match zone.has_reference {
+            true => Meter::Looks(LooksMeter::starting_at(zone.start)),
+            false => Meter::Graphics(GraphicsMeter::default()),
+        };
+        Self { meters: order.zones.iter().map(meter).collect(), scenery: Scenery::default() }
     }
 
-    pub fn push(&mut self, _time: f64, _grid: &Grid, _sample: &ZonesSample) {}
-
-    pub fn result(&self, _end: f64) -> ZoneTracks {
-        ZoneTracks {}
+    pub fn push(&mut self, time: f64, grid: &Grid, sample: &ZonesSample) {
+        let mut shift = None;
+        for (meter, patch) in self.meters.iter_mut().zip(&sample.0) {
+            match (meter, patch) {
+                (Meter::Looks(meter), Some(patch)) => meter.push(time, patch),
+                (Meter::Graphics(meter), Some(patch)) => {
+                    meter.push(time, patch, *shift.get_or_insert_with(|| self.scenery.push(grid)));
+                }
+                (_, None) => {}
+            }
+        }
     }
+
+    pub fn result(&self, end: f64) -> ZoneTracks {
+        let track = |meter: &Meter| match meter {
+            Meter::Looks(meter) => ZoneTrack::Looks(meter.result(end)),
+            Meter::Graphics(meter) => ZoneTrack::Graphics(meter.result(end)),
+        };
+        ZoneTracks(self.meters.iter().map(track).collect())
+    }
+}
+
+fn luma(patch: &Patch) -> Vec<i16> {
+    let luma = |[red, green, blue]: [u16; 3]| ((54 * red + 183 * green + 19 * blue) >> 8) as i16;
+    patch.pixels.iter().map(|pixel| luma(pixel.map(u16::from))).collect()
 }
