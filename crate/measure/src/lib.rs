@@ -1,6 +1,7 @@
 //! Streaming measurements of frames and audio samples. Results are plain data; nothing here judges.
 
 pub mod backdrop;
+pub mod colours;
 pub mod fault;
 pub mod flash;
 pub mod frame;
