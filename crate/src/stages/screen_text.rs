@@ -5,7 +5,7 @@ pub mod shown;
 #[cfg(test)]
 pub mod testing;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 use vera_measure::ocr::{TextLine, TextTrack};
 
@@ -14,8 +14,9 @@ use crate::asset::Kind;
 use crate::checks::Check;
 use crate::checks::text::{legibility::Legibility, safe_area::SafeArea, watermark::Watermark};
 use crate::context::Context;
+use crate::gate::carry;
 use crate::phrase::round;
-use crate::report::{Description, ScreenLine};
+use crate::report::{Description, Domain, ScreenLine};
 use crate::text::{Origin, Passage, Place};
 use crate::timeline::{MarkKind, Timeline};
 use crate::{Region, Span};
@@ -25,7 +26,7 @@ pub type ScreenText = TextTrack;
 /// Under this confidence a line is as likely to be texture, or a script that the model lacks, as the words given.
 const READABLE: f32 = 0.75;
 
-#[derive(Debug, Serialize, Tsify)]
+#[derive(Debug, Serialize, Deserialize, Tsify)]
 pub struct ScreenTextOrder {
     pub is_video: bool,
     /// From the first frame to the end of the last.
@@ -46,8 +47,22 @@ impl Stage for ScreenTextStage {
         Phase::Deep
     }
 
-    fn order(_cx: &Context) -> Option<ScreenTextOrder> {
-        None
+    fn order(cx: &Context) -> Option<ScreenTextOrder> {
+        let (readings, is_video) = (&cx.asset.readings, cx.kind() == Kind::Video);
+        if !is_needed(cx) || readings.picture.fault().is_some() {
+            return None;
+        }
+        let span = match is_video {
+            true => readings.container.done()?.video.first()?.playback.span(),
+            false => Span::new(0.0, readings.image.done()?.picture.end),
+        };
+        let mut description = cx.asset.description();
+        description.mark_scene_starts(&cx.plan.scenes);
+        carry::describe(cx, &mut description);
+        let declared = shown::declared(cx).iter().filter_map(|text| text.span().overlap(span));
+        let middles = declared.map(|shown| (shown.start + shown.end) / 2.0);
+        let key_times = description.key_frames.iter().map(|frame| frame.time).chain(middles).collect();
+        Some(ScreenTextOrder { is_video, span, key_times, address: cx.settings.models.address.clone() })
     }
 
     fn describe(output: &ScreenText, description: &mut Description) {
@@ -75,20 +90,20 @@ pub fn is_read_for<C: Check>(cx: &Context) -> bool {
     C::applies(cx) && (cx.settings.deep || cx.plan_requires(C::ID))
 }
 
-pub fn is_needed(cx: &Context) -> bool {
+fn is_needed(cx: &Context) -> bool {
     let checks = [is_read_for::<Legibility>, is_read_for::<SafeArea>, is_read_for::<Watermark>];
-    crate::text::needs_screen(cx) || checks.iter().any(|reads| reads(cx))
+    crate::text::needs_screen(cx) || (checks.iter().any(|reads| reads(cx)) && !carry::is_carried(cx, Domain::Visual))
 }
 
 pub fn has_picture(cx: &Context) -> bool {
     matches!(cx.kind(), Kind::Video | Kind::Animation | Kind::Image)
 }
 
-/// The lines whose words can be trusted. A lone character is more often a shape in the picture than a word.
+/// The lines whose words can be trusted. A character or two in footage are more often a shape than a word.
 pub fn readable(output: &ScreenText) -> impl Iterator<Item = &TextLine> {
     output.lines.iter().filter(|line| {
-        let is_lone = line.text.chars().nth(1).is_none();
-        line.confidence >= READABLE && (line.is_typeset || !is_lone)
+        let is_slight = line.text.chars().nth(2).is_none();
+        line.confidence >= READABLE && (line.is_typeset || !is_slight)
     })
 }
 

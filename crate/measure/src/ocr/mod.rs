@@ -1,7 +1,25 @@
-//! Text on screen: what is done before and after the models that find and read it.
+//! Text on screen: all that is done before and after the two models (PP-OCR) that find lines and read them.
+//!
+//! A [`Reader`] glances at the picture five times a second, which times each line and tells whether anything has
+//! changed. It reads at least once a second, and asks its caller to run a model only on what is new.
+
+mod alphabet;
+mod detect;
+mod glance;
+mod ink;
+mod reader;
+mod recognise;
+mod schedule;
+mod strip;
+#[cfg(test)]
+mod tests;
+mod track;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::alphabet::Alphabet;
+pub use self::reader::{GLANCE_SIDE, ModelInput, READ_SIDE, Reader};
+pub use self::schedule::{GLANCE_S, Moment, Schedule};
 use crate::backdrop::contrast::Contrast;
 use crate::{Region, Span};
 
@@ -17,7 +35,7 @@ pub struct TextLine {
     /// The font's size, as a share of the frame's height.
     pub size: f64,
     pub ink: [u8; 3],
-    /// Through the span.
+    /// Through the span, fades aside.
     pub contrast: Vec<(Span, Contrast)>,
     /// Whether it is level, crisp, evenly coloured and fixed, as text that an editor set is and filmed text is not.
     pub is_typeset: bool,
@@ -32,6 +50,3 @@ pub struct TextTrack {
     /// Every character that the recogniser can write.
     pub alphabet: String,
 }
-
-/// The picture is looked at this often, so a line's start and end are each known to within this.
-pub const GLANCE_S: f64 = 0.2;

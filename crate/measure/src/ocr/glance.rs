@@ -1,0 +1,167 @@
+//! A small grey picture: enough to tell what has changed, and whether a line that was read is still there.
+
+use std::ops::Range;
+
+use crate::Region;
+use crate::backdrop::contrast::luma;
+use crate::frame::Patch;
+
+const CELL: usize = 12;
+/// A cell has changed when a few pixels differ plainly, or many of them faintly. Compression does neither.
+const PLAIN_STEP: u8 = 28;
+const PLAIN_PIXELS: usize = 4;
+const FAINT_STEP: u8 = 10;
+const FAINT_PIXELS: usize = 30;
+
+#[derive(Clone)]
+pub struct Glance {
+    pub time: f64,
+    width: usize,
+    height: usize,
+    grey: Vec<u8>,
+}
+
+impl Glance {
+    pub fn new(time: f64, picture: &Patch) -> Self {
+        let grey = picture.pixels.iter().map(|pixel| luma(*pixel)).collect();
+        Self { time, width: picture.width, height: picture.height, grey }
+    }
+
+    pub fn is_sized_as(&self, other: &Glance) -> bool {
+        (self.width, self.height) == (other.width, other.height)
+    }
+
+    fn pixels_of(&self, region: Region) -> (Range<usize>, Range<usize>) {
+        let range = |from: f64, to: f64, size: usize| {
+            let end = ((to * size as f64).ceil() as usize).min(size);
+            ((from * size as f64) as usize).min(end)..end
+        };
+        (range(region.left(), region.right(), self.width), range(region.top(), region.bottom(), self.height))
+    }
+
+    /// The rows, from side to side, in which `within` differs from the other glance.
+    pub fn changed_rows(&self, other: &Glance, within: Region) -> Option<Region> {
+        let (columns, rows) = self.pixels_of(within);
+        let cells = |range: Range<usize>| range.clone().step_by(CELL).map(move |at| at..range.end.min(at + CELL));
+        let has_changed = |rows: &Range<usize>, columns: Range<usize>| {
+            let (mut plain, mut faint) = (0, 0);
+            for at in rows.clone().map(|y| y * self.width + columns.start..y * self.width + columns.end) {
+                for step in self.grey[at.clone()].iter().zip(&other.grey[at]).map(|(a, b)| a.abs_diff(*b)) {
+                    plain += usize::from(step > PLAIN_STEP);
+                    faint += usize::from(step > FAINT_STEP);
+                }
+            }
+            plain >= PLAIN_PIXELS || faint >= FAINT_PIXELS
+        };
+        let mut changed = cells(rows).filter(|rows| cells(columns.clone()).any(|columns| has_changed(rows, columns)));
+        let first = changed.next()?;
+        let end = changed.next_back().map_or(first.end, |last| last.end);
+        Some(Region::from_edges(0.0, first.start as f64 / self.height as f64, 1.0, end as f64 / self.height as f64))
+    }
+
+    pub fn copy_rows(&mut self, from: &Glance, region: Region) {
+        let rows = self.pixels_of(region).1;
+        let pixels = rows.start * self.width..rows.end * self.width;
+        self.grey[pixels.clone()].copy_from_slice(&from.grey[pixels]);
+    }
+}
+
+/// The strongest edges of a line's letters, and the pixels around them.
+pub struct Imprint {
+    /// One list for each stretch of the line about a letter long.
+    letters: Vec<Vec<Edge>>,
+    pixels: Vec<(u32, u8)>,
+}
+
+struct Edge {
+    light: u32,
+    dark: u32,
+    step: u8,
+}
+
+/// How a later or earlier glance compares with an imprint.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Likeness {
+    /// Whether most edges show, in every letter.
+    pub is_present: bool,
+    /// The share of its edges' strength that is left to the letter that has least.
+    pub worst_letter: f32,
+    /// The edges' strength over what it was.
+    pub gain: f32,
+    /// The share of the pixels around the line that differ plainly.
+    pub disturbed: f32,
+}
+
+impl Imprint {
+    pub fn new(glance: &Glance, region: Region) -> Self {
+        let (columns, rows) = glance.pixels_of(region);
+        let (width, grey) = (glance.width, &glance.grey);
+        let places = rows.clone().flat_map(|y| columns.clone().map(move |x| (x, y)));
+        let mut edges: Vec<(usize, Edge)> = Vec::new();
+        // An edge is taken across two pixels, which a shift of half a pixel hardly changes.
+        for (x, y) in places.filter(|(x, y)| x + 2 < width && y + 2 < glance.height) {
+            let at = y * width + x;
+            edges.extend([at + 2, at + 2 * width].map(|other| {
+                let (light, dark) = if grey[at] > grey[other] { (at, other) } else { (other, at) };
+                (x - columns.start, Edge { light: light as u32, dark: dark as u32, step: grey[light] - grey[dark] })
+            }));
+        }
+        let strong = super::ink::quantile(edges.iter().map(|(_, edge)| edge.step), 0.97).max(8) / 2;
+        let letter = (rows.len() * 2 / 3).max(4);
+        let mut letters: Vec<Vec<Edge>> = (0..=columns.len() / letter).map(|_| Vec::new()).collect();
+        edges.into_iter().filter(|(_, edge)| edge.step > strong).for_each(|(x, edge)| letters[x / letter].push(edge));
+        // A few edges are a speck of the background, or the fringe of the next letter.
+        let typical = letters.iter().map(Vec::len).sum::<usize>() / letters.len();
+        letters.retain(|edges| edges.len() > typical / 3);
+        // Far enough above and below to get past a plate.
+        let around = rows.start.saturating_sub(rows.len())..glance.height.min(rows.end + rows.len());
+        let around = around.step_by(2).flat_map(|y| columns.clone().step_by(3).map(move |x| y * width + x));
+        let pixels = around.map(|at| (at as u32, grey[at])).collect();
+        Self { letters, pixels }
+    }
+
+    pub fn likeness(&self, glance: &Glance) -> Likeness {
+        let grey = |at: u32| glance.grey[at as usize];
+        let (mut all, mut least_there, mut least_kept) = (Tally::default(), 1.0f32, 1.0f32);
+        for edges in &self.letters {
+            let mut letter = Tally::default();
+            for edge in edges {
+                let now = grey(edge.light).saturating_sub(grey(edge.dark));
+                [&mut letter, &mut all].into_iter().for_each(|tally| tally.add(edge.step, now));
+            }
+            least_there = least_there.min(letter.share(letter.there));
+            least_kept = least_kept.min(letter.share(letter.kept));
+        }
+        let disturbed = self.pixels.iter().filter(|(at, was)| grey(*at).abs_diff(*was) > PLAIN_STEP).count();
+        Likeness {
+            is_present: all.share(all.there) >= 0.65 && least_there >= 0.3,
+            worst_letter: least_kept,
+            gain: all.share(all.now),
+            disturbed: disturbed as f32 / self.pixels.len().max(1) as f32,
+        }
+    }
+}
+
+/// Sums of edges' steps.
+#[derive(Default)]
+struct Tally {
+    then: f32,
+    now: f32,
+    /// What is left of each step.
+    kept: f32,
+    /// The whole step of each edge that still shows, since a ground that brightens weakens them all.
+    there: f32,
+}
+
+impl Tally {
+    fn add(&mut self, then: u8, now: u8) {
+        self.then += f32::from(then);
+        self.now += f32::from(now);
+        self.kept += f32::from(now.min(then));
+        self.there += if now >= (then / 5).max(4) { f32::from(then) } else { 0.0 };
+    }
+
+    fn share(&self, part: f32) -> f32 {
+        part / self.then.max(1.0)
+    }
+}

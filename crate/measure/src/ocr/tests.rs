@@ -1,0 +1,129 @@
+//! The reader on drawn frames. The models are stood in for, so that what is asked of them can be counted; the browser
+//! tests run the real ones.
+
+use super::*;
+use crate::frame::{Frame, FrameFormat};
+
+const SIZE: (usize, usize) = (640, 352);
+const WHITE: [u8; 3] = [255; 3];
+
+/// A line of upright white strokes 24 px high, whose spacing tells one text from another.
+fn is_letter(x: usize, y: usize, left: usize, pitch: usize) -> bool {
+    (left..left + 240).contains(&x) && (100..124).contains(&y) && (x - left) % pitch < 4
+}
+
+#[derive(Default)]
+struct Run {
+    track: TextTrack,
+    detections: usize,
+    detected_rows: usize,
+    recognitions: usize,
+}
+
+/// Marks the rows that hold white, between the first and the last column that do.
+fn detect(input: &ModelInput) -> Vec<f32> {
+    let (width, blue) = (input.width, &input.values[..input.width * input.height]);
+    let white: Vec<usize> = (0..blue.len()).filter(|at| blue[*at] > 2.0).collect();
+    let extent = |of: &dyn Fn(usize) -> usize, inset: usize| {
+        let places = white.iter().map(|at| of(*at));
+        places.clone().min().zip(places.max()).map_or(0..0, |(low, high)| low + inset..high - inset)
+    };
+    let (columns, rows) = (extent(&|at| at % width, 2), extent(&|at| at / width, 4));
+    (0..blue.len()).map(|at| f32::from(columns.contains(&(at % width)) && rows.contains(&(at / width)))).collect()
+}
+
+/// Reads "AA" in close strokes, and "BB" in wide ones.
+fn recognise(input: &ModelInput) -> Vec<f32> {
+    let middle = &input.values[input.width * input.height / 2..][..input.width];
+    let strokes = middle.windows(2).filter(|pair| pair[0] < 0.6 && pair[1] >= 0.6).count();
+    let class = |column| if [1, 3].contains(&column) { 1 + usize::from(strokes < 17) } else { 0 };
+    (0..input.width / 8).flat_map(|column| (0..4).map(move |at| f32::from(at == class(column)))).collect()
+}
+
+fn run(seconds: f64, paint: impl Fn(f64, usize, usize) -> [u8; 3]) -> Run {
+    let (format, mut run) = (FrameFormat::rgbx(SIZE.0, SIZE.1), Run::default());
+    let mut reader = Reader::new(Alphabet::new("AB".chars().map(Some)).unwrap());
+    for moment in Schedule::new(Span::new(0.0, seconds), &[]) {
+        let time = moment.span.start + Span::SLACK_S;
+        let pixels = (0..SIZE.0 * SIZE.1).map(|at| paint(time, at % SIZE.0, at / SIZE.0));
+        let data: Vec<u8> = pixels.flat_map(|[red, green, blue]| [red, green, blue, 255]).collect();
+        let frame = Frame { format: &format, data: &data, time };
+        if reader.glance(frame, moment) {
+            reader.read(frame);
+        }
+        while let Some(input) = reader.request() {
+            if input.is_line {
+                run.recognitions += 1;
+            } else {
+                (run.detections, run.detected_rows) = (run.detections + 1, run.detected_rows + input.height);
+            }
+            reader.answer(&if input.is_line { recognise(&input) } else { detect(&input) }).unwrap();
+        }
+    }
+    Run { track: reader.track(seconds), ..run }
+}
+
+fn lines(run: &Run) -> Vec<(&str, u32, u32, bool)> {
+    let tenths = |time: f64| (time * 10.0).round() as u32;
+    let lines = run.track.lines.iter();
+    lines.map(|line| (line.text.as_str(), tenths(line.span.start), tenths(line.span.end), line.is_typeset)).collect()
+}
+
+fn footage(time: f64, x: usize, y: usize) -> [u8; 3] {
+    [(60.0 + 28.0 * (x as f64 / 23.0 + y as f64 / 31.0 + time * 5.0).sin()) as u8; 3]
+}
+
+#[test]
+fn a_still_slide_is_read_once_and_measured() {
+    let run = run(6.0, |_, x, y| if is_letter(x, y, 200, 12) { WHITE } else { [0x77; 3] });
+    assert_eq!((run.detections, run.recognitions, run.track.frames_read), (1, 1, 6));
+    assert_eq!(lines(&run), [("AA", 0, 60, true)]);
+    let TextLine { region, size, contrast, .. } = &run.track.lines[0];
+    assert_eq!(
+        [region.left() * 640.0, region.top() * 352.0, region.height() * 352.0].map(f64::round),
+        [200.0, 100.0, 24.0]
+    );
+    assert!((size * 352.0 - 32.4).abs() < 0.1 && (contrast[0].1.ratio - 4.48).abs() < 0.01, "{size} {contrast:?}");
+}
+
+#[test]
+fn a_title_over_footage_is_timed_between_reads_and_recognised_once() {
+    let is_shown = |time| (1.4..4.6).contains(&time);
+    let run =
+        run(6.0, |time, x, y| if is_shown(time) && is_letter(x, y, 200, 12) { WHITE } else { footage(time, x, y) });
+    assert_eq!((run.detections, run.recognitions), (6, 1));
+    assert_eq!(lines(&run), [("AA", 14, 46, true)]);
+}
+
+#[test]
+fn a_card_that_is_gone_within_the_second_is_read_from_its_rows_alone() {
+    let pitch = |time| if (1.2..1.8).contains(&time) { 17 } else { 12 };
+    let run = run(4.0, |time, x, y| if is_letter(x, y, 200, pitch(time)) { WHITE } else { [0; 3] });
+    assert_eq!(lines(&run), [("AA", 0, 40, true), ("BB", 12, 18, true)]);
+    assert!(run.detections == 3 && run.detected_rows < 2 * SIZE.1, "{} rows", run.detected_rows);
+}
+
+#[test]
+fn a_sign_that_moves_with_the_camera_is_not_typeset() {
+    let left = |time: f64| 50 + (time * 27.0) as usize;
+    let run = run(3.0, |time, x, y| if is_letter(x, y, left(time), 12) { WHITE } else { footage(time, x, y) });
+    assert!(!run.track.lines.is_empty() && run.track.lines.iter().all(|line| !line.is_typeset), "{:?}", lines(&run));
+}
+
+#[test]
+fn a_picture_of_one_pixel_or_of_changing_size_is_no_trouble() {
+    let mut reader = Reader::new(Alphabet::new("AB".chars().map(Some)).unwrap());
+    for ((width, height), moment) in
+        [(1, 1), (3000, 2), (2, 3000), (64, 64)].into_iter().zip(Schedule::new(Span::new(0.0, 1.0), &[]))
+    {
+        let (format, data) = (FrameFormat::rgbx(width, height), vec![128; width * height * 4]);
+        let frame = Frame { format: &format, data: &data, time: 0.0 };
+        assert!(reader.glance(frame, moment));
+        reader.read(frame);
+        while let Some(input) = reader.request() {
+            let everywhere = vec![1.0; input.width * input.height];
+            reader.answer(&if input.is_line { recognise(&input) } else { everywhere }).unwrap();
+        }
+    }
+    assert_eq!(reader.track(1.0).frames_read, 4);
+}
