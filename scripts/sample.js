@@ -8,9 +8,27 @@ const FOLDER = path.join(ROOT, "www/public/sample");
 const SCENE_S = 4;
 
 const SCENES = [
-  { name: "hook", title: "Ride to work", sky: [70, 140, 215], glow: [255, 226, 180], line: "Ride to work, and leave the traffic behind you." },
-  { name: "proof", title: "Skip the queues", sky: [24, 96, 120], glow: [170, 232, 205], line: "Most trips in town are quicker on a bicycle." },
-  { name: "close", title: "Start on Monday", sky: [70, 48, 130], glow: [255, 160, 120], line: "Pump up your tyres, and start on Monday." },
+  {
+    name: "hook",
+    title: "Ride to work",
+    sky: [70, 140, 215],
+    glow: [255, 226, 180],
+    line: "Ride to work, and leave the traffic behind you.",
+  },
+  {
+    name: "proof",
+    title: "Skip the queues",
+    sky: [24, 96, 120],
+    glow: [170, 232, 205],
+    line: "Most trips in town are quicker on a bicycle.",
+  },
+  {
+    name: "close",
+    title: "Start on Monday",
+    sky: [70, 48, 130],
+    glow: [255, 160, 120],
+    line: "Pump up your tyres, and start on Monday.",
+  },
 ];
 
 const PLAN = {
@@ -46,9 +64,9 @@ and start on Monday.
  */
 function landscape({ sky, glow }, place, channel) {
   const [high = 0, low = 0] = [sky[channel], glow[channel]];
-  let colour = `lerp(lerp(${high},${low},min(1,pow(Y/250,2))),${[255, 248, 225][channel]},clip(34-hypot(X-${620 + place * 40},Y-185),0,1))`;
+  let colour = `lerp(lerp(${high},${low},min(1,pow(Y/250,2))),${[255, 248, 225][channel]},clip(34-hypot(X-${620 + place * 40},Y-${[185, 80, 225][place]}),0,1))`;
   for (const range of [0, 1, 2]) {
-    const ridge = `${215 + range * 42}+${24 - range * 4}*sin(X/${70 + range * 25}+${place * 2 + range * 3})+7*sin(X/${23 + range * 9}+${place})`;
+    const ridge = `${[215, 150, 250][place]}+${range * (place === 1 ? 75 : 36)}+${24 - range * 4}*sin(X/${70 + range * 25}+${place * 2 + range * 3})+7*sin(X/${23 + range * 9}+${place})`;
     colour = `lerp(${colour},${Math.round((high * 0.75 + low * 0.25) * (0.85 - range * 0.27))},clip(Y-(${ridge}),0,1))`;
   }
   return colour;

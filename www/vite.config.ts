@@ -14,16 +14,9 @@ const names = {
 
 const offline = VitePWA({
   injectRegister: false,
-  manifest: {
-    name: "Vera",
-    short_name: "Vera",
-    description: "The last gate before an upload",
-    theme_color: "#1f57b8",
-    background_color: "#f5f5f2",
-    icons: [{ src: "icon.svg", sizes: "any", type: "image/svg+xml" }],
-  },
+  manifest: false,
   workbox: {
-    globPatterns: ["index.html", "assets/*.{js,css,wasm}"],
+    globPatterns: ["index.html", "icon.svg", "app.webmanifest", "assets/*.{js,css,wasm}"],
     globIgnores: [`assets/${ON_USE}*`],
     // A quick build's core is unoptimised, and many times the size of a release's.
     maximumFileSizeToCacheInBytes: 100_000_000,
@@ -33,7 +26,8 @@ const offline = VitePWA({
     runtimeCaching: [
       {
         // The engine keeps the models themselves.
-        urlPattern: ({ sameOrigin, url }) => sameOrigin && /\/(assets\/on-use-[^/]+|models\/runtime\/[^/]+\.m?js)$/.test(url.pathname),
+        urlPattern: ({ sameOrigin, url }) =>
+          sameOrigin && /\/(assets\/on-use-[^/]+|models\/runtime\/[^/]+\.m?js)$/.test(url.pathname),
         handler: "CacheFirst",
         options: { cacheName: "vera-on-use", expiration: { maxEntries: 60 } },
       },

@@ -65,7 +65,8 @@ export class AssetView extends PageElement {
     this.#entries = [open, ...review.companionsOf(open.index)];
     if (before?.index !== open.index && !(before && desk.item?.asset === open.index)) desk.clear();
     const reports = [...this.#entries, mediaOf(open)].map(({ report }) => report);
-    if (reports.length === this.#reports.length && reports.every((report, place) => report === this.#reports[place])) return;
+    if (reports.length === this.#reports.length && reports.every((report, place) => report === this.#reports[place]))
+      return;
     this.#reports = reports;
     this.#items = this.#entries.flatMap(itemsOf).sort(bySeriousness);
     void this.#fetchDetails();
@@ -83,10 +84,18 @@ export class AssetView extends PageElement {
     const isPending = this.#entries.map((entry) => review.isPending(entry)).join();
     return html`${this.#header(open)} ${this.#nextPlan(open)}
       <div class="desk" tabindex="-1">
-        <div class="viewer stack">${this.#viewer(open)}</div>
         ${guard([this.#items, isPending], () =>
-          keyed(open.index, html`<vera-findings class="stack" .entries=${this.#entries} .items=${this.#items} .actions=${actions}></vera-findings>`),
+          keyed(
+            open.index,
+            html`<vera-findings
+              class="stack"
+              .entries=${this.#entries}
+              .items=${this.#items}
+              .actions=${actions}
+            ></vera-findings>`,
+          ),
         )}
+        <div class="viewer stack">${this.#viewer(open)}</div>
       </div>`;
   }
 
@@ -96,15 +105,27 @@ export class AssetView extends PageElement {
     const isBatch = review.entries.length > family.length;
     const tab = (entry: Entry): TemplateResult => {
       const tone = review.isPending(entry) ? "working" : entry.report.verdict;
-      return html`<a class="button small" href=${addressOf("report", review.id, entry.index)} aria-current=${entry.index === open.index}>
-        <span data-tone=${tone}>${toneIcon(tone)}<span class="visually-hidden">${toneLabel(tone)}: </span></span>${entry.report.name}
+      return html`<a
+        class="button small"
+        href=${addressOf("report", review.id, entry.index)}
+        aria-current=${entry.index === open.index}
+      >
+        <span data-tone=${tone}>${toneIcon(tone)}<span class="visually-hidden">${toneLabel(tone)}: </span></span
+        >${entry.report.name}
       </a>`;
     };
-    const edit = async (): Promise<void> => editPlan({ name: review.plan?.name ?? stemOf(lead.report), plan: await latestPlan(lead.index) }, { isForJob: true });
+    const edit = async (): Promise<void> =>
+      editPlan(
+        { name: review.plan?.name ?? stemOf(lead.report), plan: await latestPlan(lead.index) },
+        { isForJob: true },
+      );
     const seen = isBatch && examined([open.report]);
     return html`<div class="asset-header">
       <div>
-        <div class="cluster"><h2>${open.report.name}</h2>${entryBadge(open)} ${isBatch ? entryControl(open) : nothing}</div>
+        <div class="cluster">
+          <h2>${open.report.name}</h2>
+          ${entryBadge(open)} ${isBatch ? entryControl(open) : nothing}
+        </div>
         <p class="hint">${factsOf(open.report)}${seen ? ` · examined ${seen}` : ""}</p>
       </div>
       <div class="cluster">
@@ -130,17 +151,23 @@ export class AssetView extends PageElement {
     const text = this.details?.open === open.index ? this.details.text : undefined;
     const variants = thumbnailsFor(open);
     const matrix = (): TemplateResult =>
-      html`<vera-matrix class="card stack" .scenes=${scenes} .entries=${this.#entries} .items=${this.#items}></vera-matrix>`;
+      html`<vera-matrix
+        class="card stack"
+        .scenes=${scenes}
+        .entries=${this.#entries}
+        .items=${this.#items}
+      ></vera-matrix>`;
     return html`${media.file && (hasPicture(media.report) || media.report.kind === "audio") ? keyed(media.file, this.#playback(media)) : nothing}
     ${text ? keyed(open.index, html`<vera-text class="card stack" .text=${text.text} .markup=${text.html} .items=${itemsOf(open)}></vera-text>`) : nothing}
-    ${scenes.length > 0 ? guard([this.#items], matrix) : nothing} ${guard([media.report], () => heardAndRead(media.report))}
-    ${variants.length > 0 ? thumbnails(variants) : nothing}`;
+    ${scenes.length > 0 ? guard([this.#items], matrix) : nothing}
+    ${guard([media.report], () => heardAndRead(media.report))} ${variants.length > 0 ? thumbnails(variants) : nothing}`;
   }
 
   #playback(media: Entry): TemplateResult {
     const details = this.details?.media === media.index ? this.details : undefined;
     const timeline = details?.timeline ?? NO_TIMELINE;
-    const duration = media.report.kind === "image" ? 0 : Math.max(media.report.facts.duration ?? 0, timeline.frame_times.at(-1) ?? 0);
+    const duration =
+      media.report.kind === "image" ? 0 : Math.max(media.report.facts.duration ?? 0, timeline.frame_times.at(-1) ?? 0);
     return html`<section class="card playback" aria-label="Player">
       <vera-player .entry=${media} .timeline=${timeline} .plan=${details?.plan} .duration=${duration}></vera-player>
       ${duration > 0 ? html`<vera-timeline .entry=${media} .timeline=${timeline} .items=${this.#items} .duration=${duration}></vera-timeline>` : nothing}
@@ -164,20 +191,22 @@ export class AssetView extends PageElement {
     // What is wrong with a thumbnail, or with a caption file's text, does not show in the video.
     if (item.asset !== this.index && item.finding.start == null) return route.go("report", review.id, item.asset);
     this.querySelector(".viewer")?.scrollTo({ top: item.finding.start == null ? undefined : 0 });
-    this.querySelector(item.finding.start == null ? "vera-text, vera-player" : "vera-player")?.scrollIntoView({ block: "nearest" });
+    this.querySelector(item.finding.start == null ? "vera-text, vera-player" : "vera-player")?.scrollIntoView({
+      block: "nearest",
+    });
   }
 
   async #card({ key }: Item): Promise<HTMLElement | null> {
     await this.updateComplete;
     await this.list?.updateComplete;
-    return this.querySelector(`[data-key="${key}"]`);
+    return this.querySelector<HTMLElement>(`[data-key="${key}"]`);
   }
 
   async #focus(item: Item): Promise<void> {
     (await this.#card(item))?.querySelector("button")?.focus();
   }
 
-  /** Where the list is below the player, scrolling to the card would take the frame out of sight. */
+  /** Where the list is above the player, scrolling to the card would take the frame out of sight. */
   async #showInList(item: Item): Promise<void> {
     desk.show(item);
     const isBeside = getComputedStyle(this.querySelector(".viewer") ?? this).position === "sticky";

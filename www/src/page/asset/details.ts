@@ -1,6 +1,8 @@
-import type { AssetText, Plan, Timeline } from "#core";
+import type { Plan, Timeline } from "#core";
 import type { Job } from "../../engine/index.ts";
 import type { Entry } from "../state/review.ts";
+
+type AssetText = { text: string; html?: string };
 
 /** What the view of an asset shows besides its report. */
 export interface Details {
@@ -19,9 +21,13 @@ export async function detailsOf(job: Job, open: Entry, media: Entry, captions: E
   const [timeline, plan, text, cues] = await Promise.all([
     job.timeline(media.index),
     job.plan(media.index),
-    job.call("assetText", open.index),
+    job.call("assetText" as "plan", open.index).catch(() => undefined) as Promise<AssetText | undefined>,
     captions && job.timeline(captions.index),
   ]);
-  if (cues) timeline.marks = [...timeline.marks.filter(({ kind }) => kind !== "cue"), ...cues.marks.filter(({ kind }) => kind === "cue")];
+  if (cues)
+    timeline.marks = [
+      ...timeline.marks.filter(({ kind }) => kind !== "cue"),
+      ...cues.marks.filter(({ kind }) => kind === "cue"),
+    ];
   return { open: open.index, media: media.index, timeline, plan, text };
 }

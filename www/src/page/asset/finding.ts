@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Excuse, Finding } from "#core";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
+import { prose } from "../parts/prose.ts";
 import { desk } from "../state/desk.ts";
 import type { Item } from "../state/items.ts";
 import { review, type Entry } from "../state/review.ts";
@@ -44,13 +45,21 @@ function picture(entry: Entry, { row, finding }: Item): TemplateResult | typeof 
 function figures({ measured, limit }: Finding): TemplateResult | typeof nothing {
   if (!measured || !limit) return nothing;
   return html`<dl class="figures">
-    <div><dt>Measured</dt><dd>${measured}</dd></div>
-    <div><dt>Limit</dt><dd>${limit}</dd></div>
+    <div>
+      <dt>Measured</dt>
+      <dd>${measured}</dd>
+    </div>
+    <div>
+      <dt>Limit</dt>
+      <dd>${limit}</dd>
+    </div>
   </dl>`;
 }
 
 function excuse({ reason, by, at }: Excuse): TemplateResult {
-  return html`<p class="callout"><strong>Intended:</strong> ${reason} <span class="hint">${by ? `${by}, ` : ""}${moment(at)}</span></p>`;
+  return html`<p class="callout">
+    <strong>Intended:</strong> ${reason} <span class="hint">${by ? `${by}, ` : ""}${moment(at)}</span>
+  </p>`;
 }
 
 function waiverButton(item: Item, focus: () => void): TemplateResult | typeof nothing {
@@ -66,14 +75,28 @@ export function findingCard(item: Item, actions: FindingActions): TemplateResult
   if (!entry) return nothing;
   const isShown = desk.item?.key === item.key;
   const showOnClick = (event: Event): void => {
-    if (!(event.target as Element).closest(".finding-actions button") && getSelection()?.isCollapsed) actions.show(item);
+    if (!(event.target as Element).closest(".finding-actions button") && getSelection()?.isCollapsed)
+      actions.show(item);
   };
-  const notes = [item.asset !== actions.open && entry.report.name, row.opinion && "a model's opinion", row.carried_from && "from the earlier render"];
-  return html`<li class="finding ${isShown ? "shown" : ""}" data-tone=${tone} data-key=${item.key} @click=${showOnClick}>
+  const notes = [
+    item.asset !== actions.open && entry.report.name,
+    row.opinion && "a model's opinion",
+    row.carried_from && "from the earlier render",
+  ];
+  return html`<li
+    class="finding ${isShown ? "shown" : ""}"
+    data-tone=${tone}
+    data-key=${item.key}
+    @click=${showOnClick}
+  >
     <h4>
-      <button class="finding-title" aria-current=${isShown} @click=${(event: Event) => (event.stopPropagation(), actions.show(item))}>
-        ${toneIcon(tone)}<span class="visually-hidden">${toneLabel(tone)}: </span>
-        <span>${row.title}</span> <span class="when">${whereIs(finding)}</span>
+      <button
+        class="finding-title"
+        aria-current=${isShown}
+        @click=${(event: Event) => (event.stopPropagation(), actions.show(item))}
+      >
+        ${toneIcon(tone)}<span class="visually-hidden">${toneLabel(tone)}: </span> <span>${row.title}</span>
+        <span class="when">${whereIs(finding)}</span>
       </button>
     </h4>
     <div class="finding-body">
@@ -81,11 +104,19 @@ export function findingCard(item: Item, actions: FindingActions): TemplateResult
       <p>${finding.message}</p>
       ${figures(finding)}
     </div>
-    ${finding.waiver ? excuse(finding.waiver) : finding.fix ? html`<p class="fix"><strong>Fix:</strong> ${finding.fix}</p>` : nothing}
+    ${finding.waiver ? excuse(finding.waiver) : finding.fix ? html`<p class="fix"><strong>Fix:</strong> ${prose(finding.fix)}</p>` : nothing}
     <div class="cluster finding-actions">
-      ${finding.comp_id
-        ? html`<button class="quiet small" title="Show its cell in the table of scenes" @click=${() => actions.showCell(item)}>Scene ${finding.comp_id}</button>`
-        : nothing}
+      ${
+        finding.comp_id
+          ? html`<button
+              class="quiet small"
+              title="Show its cell in the table of scenes"
+              @click=${() => actions.showCell(item)}
+            >
+              Scene ${finding.comp_id}
+            </button>`
+          : nothing
+      }
       ${waiverButton(item, () => actions.focus(item))}
       <span class="hint">${notes.filter(Boolean).join(" · ")}</span>
     </div>

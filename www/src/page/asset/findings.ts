@@ -52,43 +52,66 @@ export class FindingList extends PageElement {
       rows.length > 0 ? fold(heading(title, rows.length), () => list(rows)) : nothing;
     return html`${isClean ? html`<p class="card all-clear" data-tone="pass">${toneIcon("pass")} Nothing to mend.</p>` : nothing}
       ${this.#section("Failures", "fail")} ${this.#section("Look or listen yourself", "uncertain")}
-      ${gaps.length > 0
-        ? html`<section class="stack">
-            <h3>${heading("Could not be checked", gaps.length)}</h3>
-            <div class="card gaps" data-tone="incomplete">${skippedRows(gaps)}</div>
-          </section>`
-        : nothing}
+      ${
+        gaps.length > 0
+          ? html`<section class="stack">
+              <h3>${heading("Could not be checked", gaps.length)}</h3>
+              <div class="card gaps" data-tone="incomplete">${skippedRows(gaps)}</div>
+            </section>`
+          : nothing
+      }
       ${this.#section("Warnings", "warn")} ${this.#section("Marked as intended", "waived")}
       <div class="card folds">
         ${folded("Still to come", coming, skippedRows)}
         ${notes.length > 0 ? fold(heading("Notes", notes.length), () => this.#cards(notes, FIRST)) : nothing}
-        ${folded("Passed", this.#rows(({ result }) => result === "pass"), measuredRows)}
-        ${folded("Optional checks not run", this.#rows((row) => row.result === "not_run" && !row.required), skippedRows)}
-        ${folded("Do not apply", this.#rows(({ result }) => result === "not_applicable"), skippedRows)}
+        ${folded(
+          "Passed",
+          this.#rows(({ result }) => result === "pass"),
+          measuredRows,
+        )}
+        ${folded(
+          "Optional checks not run",
+          this.#rows((row) => row.result === "not_run" && !row.required),
+          skippedRows,
+        )}
+        ${folded(
+          "Do not apply",
+          this.#rows(({ result }) => result === "not_applicable"),
+          skippedRows,
+        )}
         ${fold("About this file", () => this.#about())}
       </div>`;
   }
 
   #rows(wanted: (row: Row, entry: Entry) => boolean): FileRow[] {
     return this.entries.flatMap((entry, place) =>
-      entry.report.rows.filter((row) => wanted(row, entry)).map((row) => ({ row, file: place > 0 ? entry.report.name : undefined })),
+      entry.report.rows
+        .filter((row) => wanted(row, entry))
+        .map((row) => ({ row, file: place > 0 ? entry.report.name : undefined })),
     );
   }
 
   #about(): TemplateResult {
     const { sha256, plan_sha256, profile, folder, name } = this.entries[0]?.report ?? {};
     return html`<dl class="values">
-      <dt>File</dt><dd>${folder ? `${folder}/` : ""}${name}</dd>
-      <dt>SHA-256</dt><dd><code>${sha256 ?? "not known"}</code></dd>
-      <dt>Profile</dt><dd>${profile}</dd>
-      <dt>Plan</dt><dd>${plan_sha256 ? html`<code>${plan_sha256}</code>` : "none"}</dd>
+      <dt>File</dt>
+      <dd>${folder ? `${folder}/` : ""}${name}</dd>
+      <dt>SHA-256</dt>
+      <dd><code>${sha256 ?? "not known"}</code></dd>
+      <dt>Profile</dt>
+      <dd>${profile}</dd>
+      <dt>Plan</dt>
+      <dd>${plan_sha256 ? html`<code>${plan_sha256}</code>` : "none"}</dd>
     </dl>`;
   }
 
   #section(title: string, tone: ItemTone): TemplateResult | typeof nothing {
     const items = this.items.filter((item) => item.tone === tone);
     if (items.length === 0) return nothing;
-    return html`<section class="stack"><h3>${heading(title, items.length)}</h3>${this.#cards(items, FIRST)}</section>`;
+    return html`<section class="stack">
+      <h3>${heading(title, items.length)}</h3>
+      ${this.#cards(items, FIRST)}
+    </section>`;
   }
 
   #cards(items: readonly Item[], first: number): TemplateResult {
@@ -97,7 +120,13 @@ export class FindingList extends PageElement {
       const key = `${item.asset}-${item.row.check}-${item.tone}`;
       if (!groups.get(key)?.push(item)) groups.set(key, [item]);
     }
-    return html`<ul class="plain-list stack">${repeat(groups, ([key]) => key, ([key, group]) => this.#group(key, group, first))}</ul>`;
+    return html`<ul class="plain-list stack">
+      ${repeat(
+        groups,
+        ([key]) => key,
+        ([key, group]) => this.#group(key, group, first),
+      )}
+    </ul>`;
   }
 
   #group(key: string, group: Item[], first: number): TemplateResult {
@@ -109,7 +138,11 @@ export class FindingList extends PageElement {
       this.requestUpdate();
     };
     const rest = group.length - listed.length;
-    return html`${repeat(listed, (item) => item.key, (item) => findingCard(item, this.actions))}
+    return html`${repeat(
+      listed,
+      (item) => item.key,
+      (item) => findingCard(item, this.actions),
+    )}
     ${rest > 0 ? html`<li><button class="quiet small" @click=${more}>${title}: show more (${number(rest)} left)</button></li>` : nothing}
     ${rest === 0 && omitted ? html`<li class="hint">${title}: the report leaves out ${count(omitted, "more finding")}.</li>` : nothing}`;
   }

@@ -12,7 +12,8 @@ function phrases(words: readonly SpokenWord[]): SpokenWord[] {
   const joined: SpokenWord[] = [];
   for (const { text, start, end } of words) {
     const last = joined.at(-1);
-    const goesOn = last && start - last.end < PHRASE_GAP_S && last.text.length < PHRASE_CHARACTERS && !/[.?!]$/.test(last.text);
+    const goesOn =
+      last && start - last.end < PHRASE_GAP_S && last.text.length < PHRASE_CHARACTERS && !/[.?!]$/.test(last.text);
     if (goesOn) Object.assign(last, { text: `${last.text} ${text.trim()}`, end });
     else joined.push({ text: text.trim(), start, end });
   }
@@ -23,12 +24,18 @@ function timed(lines: readonly { text: string; start: number }[]): TemplateResul
   return html`<ul class="plain-list scroll timed">
     ${lines.map(
       ({ text, start }) =>
-        html`<li><button class="quiet small" @click=${() => playhead.seek(start)}>${clock(start, 1)}</button><span dir="auto">${text}</span></li>`,
+        html`<li>
+          <button class="quiet small" @click=${() => playhead.seek(start)}>${clock(start, 1)}</button
+          ><span dir="auto">${text}</span>
+        </li>`,
     )}
   </ul>`;
 }
 
-export function heardAndRead({ transcript = [], screen_text: read = [] }: AssetReport): TemplateResult | typeof nothing {
+export function heardAndRead({
+  transcript = [],
+  screen_text: read = [],
+}: AssetReport): TemplateResult | typeof nothing {
   if (transcript.length + read.length === 0) return nothing;
   return html`<div class="card folds">
     ${transcript.length > 0 ? fold("What Vera heard", () => timed(phrases(transcript))) : nothing}

@@ -29,8 +29,12 @@ export class Matrix extends PageElement {
 
   override render(): TemplateResult {
     // One composition may render several scenes.
-    const scenes = [...new Map(this.scenes.toReversed().map((scene) => [scene.comp_id, scene])).values()].sort((a, b) => a.start - b.start);
-    const all = this.entries.flatMap(({ report }) => report.rows).filter((row) => row.required && row.result !== "not_applicable");
+    const scenes = [...new Map(this.scenes.toReversed().map((scene) => [scene.comp_id, scene])).values()].sort(
+      (a, b) => a.start - b.start,
+    );
+    const all = this.entries
+      .flatMap(({ report }) => report.rows)
+      .filter((row) => row.required && row.result !== "not_applicable");
     const checks = [...new Map(all.map((row) => [row.check, row])).values()];
     const rows = checks.filter(({ check }) => this.showsAll || this.items.some(({ row }) => row.check === check));
     return html`<div class="cluster spread">
@@ -47,7 +51,11 @@ export class Matrix extends PageElement {
               <th scope="col">Check</th>
               ${scenes.map(
                 ({ comp_id, start }) =>
-                  html`<th scope="col"><button class="quiet small" title="Go to this scene" @click=${() => playhead.seek(start)}>${comp_id}</button></th>`,
+                  html`<th scope="col">
+                    <button class="quiet small" title="Go to this scene" @click=${() => playhead.seek(start)}>
+                      ${comp_id}
+                    </button>
+                  </th>`,
               )}
               <th scope="col">Whole file</th>
             </tr>
@@ -65,7 +73,10 @@ export class Matrix extends PageElement {
     const cell = (cell: Cell): TemplateResult => {
       const items = own.filter((item) => isInCell(item, cell));
       const tone = worstTone(items);
-      if (!tone) return html`<td class="muted">${row.result === "not_run" ? "not run" : html`<span aria-hidden="true">·</span><span class="visually-hidden">No finding</span>`}</td>`;
+      if (!tone)
+        return html`<td class="muted">
+          ${row.result === "not_run" ? "not run" : html`<span aria-hidden="true">·</span><span class="visually-hidden">No finding</span>`}
+        </td>`;
       const open = (): unknown => this.dispatchEvent(new CustomEvent("show-cell", { detail: cell, bubbles: true }));
       return html`<td>
         <button

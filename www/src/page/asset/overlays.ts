@@ -31,14 +31,21 @@ export function safeArea(report: AssetReport): TemplateResult {
   // The picture is fitted into the middle of the platform's screen.
   const stretch = (area.screen_aspect ?? aspectOf(report)) / aspectOf(report);
   const [width, height] = [Math.max(1, stretch), Math.max(1, 1 / stretch)];
-  const onPicture = ([x, y, w, h]: Region): Region => [0.5 + (x - 0.5) * width, 0.5 + (y - 0.5) * height, w * width, h * height];
+  const onPicture = ([x, y, w, h]: Region): Region => [
+    0.5 + (x - 0.5) * width,
+    0.5 + (y - 0.5) * height,
+    w * width,
+    h * height,
+  ];
   return html`${area.safe_box ? box("safe", onPicture(area.safe_box), "Safe area") : nothing}
   ${controls.map((control) => box("control", onPicture(control.box), control.name))}`;
 }
 
 export function zones(plan: Plan | undefined, time: number): TemplateResult[] {
   const showing = (plan?.zones ?? []).filter(({ start, end }) => isShowing(time, start, end));
-  return showing.map((zone) => box("zone", zone.box, `${zone.name || "zone"}${zone.must_be === "clear" ? ": keep clear" : ""}`));
+  return showing.map((zone) =>
+    box("zone", zone.box, `${zone.name || "zone"}${zone.must_be === "clear" ? ": keep clear" : ""}`),
+  );
 }
 
 export function captions(marks: readonly Mark[], time: number): TemplateResult {
@@ -48,5 +55,7 @@ export function captions(marks: readonly Mark[], time: number): TemplateResult {
 
 /** The part of the frame that a finding is about, while it lasts. */
 export function fault({ finding: { box: region, start, end } }: Item, time: number): TemplateResult | typeof nothing {
-  return region && isShowing(time, start, end ?? (start == null ? undefined : start + 0.5)) ? box("fault", region) : nothing;
+  return region && isShowing(time, start, end ?? (start == null ? undefined : start + 0.5))
+    ? box("fault", region)
+    : nothing;
 }

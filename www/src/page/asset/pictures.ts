@@ -24,13 +24,15 @@ export function aspectOf({ facts: { width, height } }: AssetReport): number {
 function scaled(image: CanvasImageSource, aspect: number, width: number): OffscreenCanvas {
   const canvas = new OffscreenCanvas(width, Math.max(1, Math.round(width / aspect)));
   const context = canvas.getContext("2d");
-  if (context) Object.assign(context, { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, canvas.width, canvas.height);
+  if (context)
+    Object.assign(context, { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, canvas.width, canvas.height);
   return canvas;
 }
 
 async function openImage(file: File): Promise<FrameSource> {
   const image = await createImageBitmap(file);
-  const frameAt = async (_: number, width: number): Promise<OffscreenCanvas> => scaled(image, image.width / image.height, width);
+  const frameAt = async (_: number, width: number): Promise<OffscreenCanvas> =>
+    scaled(image, image.width / image.height, width);
   return { width: image.width, frameAt, close: () => image.close() };
 }
 
@@ -143,8 +145,10 @@ export function stillsOf(file: File, report: AssetReport): Stills {
   return stills;
 }
 
-export function paint(canvas: HTMLCanvasElement | null, picture: OffscreenCanvas | undefined): void {
+/** A canvas that is only shrunk by its style looks jagged, so a small one is given its `width` in pixels. */
+export function paint(canvas: HTMLCanvasElement | null, picture: OffscreenCanvas | undefined, width = Infinity): void {
   if (!canvas) return;
-  Object.assign(canvas, { width: picture?.width ?? 1, height: picture?.height ?? 1 });
-  if (picture) canvas.getContext("2d")?.drawImage(picture, 0, 0);
+  const fitted = picture && width < picture.width ? scaled(picture, picture.width / picture.height, width) : picture;
+  Object.assign(canvas, { width: fitted?.width ?? 1, height: fitted?.height ?? 1 });
+  if (fitted) canvas.getContext("2d")?.drawImage(fitted, 0, 0);
 }

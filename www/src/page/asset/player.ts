@@ -54,7 +54,9 @@ export class Player extends PageElement {
   toggle(): void {
     if (playhead.isPlaying) return playhead.seek(this.#frameTime(playhead.time));
     if (this.duration === 0) return;
-    const flashes = this.entry.report.rows.some(({ check, findings }) => check === "picture.flash" && findings.some(({ severity }) => severity !== "note"));
+    const flashes = this.entry.report.rows.some(
+      ({ check, findings }) => check === "picture.flash" && findings.some(({ severity }) => severity !== "note"),
+    );
     if (!flashes || this.#acceptsFlashing) return void this.#play();
     const risk = "Flashing can cause seizures in some people. You can step through it frame by frame instead.";
     askFirst("This picture flashes", risk, "Play anyway", () => {
@@ -99,11 +101,13 @@ export class Player extends PageElement {
           ${isMedia ? html`<video playsinline preload="none" .muted=${this.isMuted} ?hidden=${!this.showsVideo}></video>` : nothing}
           ${this.painted?.exists === false && !this.showsVideo ? html`<p class="absent">This frame cannot be shown.</p>` : nothing}
           ${on("Safe area") ? safeArea(report) : nothing} ${on("Zones") ? zones(this.plan, time) : nothing}
-          ${on("Captions") ? captions(this.timeline.marks, time) : nothing} ${desk.item ? fault(desk.item, time) : nothing}
+          ${on("Captions") ? captions(this.timeline.marks, time) : nothing}
+          ${desk.item ? fault(desk.item, time) : nothing}
         </div>
       </div>
       <div class="cluster spread transport">
-        ${this.duration > 0 ? this.#transport(isMedia) : nothing} ${hasPicture(report) ? this.#overlayButtons() : nothing}
+        ${this.duration > 0 ? this.#transport(isMedia) : nothing}
+        ${hasPicture(report) ? this.#overlayButtons() : nothing}
       </div>`;
   }
 
@@ -111,7 +115,9 @@ export class Player extends PageElement {
     const times = this.timeline.frame_times;
     const unit = times.length > 0 ? "frame" : "moment";
     const button = (name: IconName, label: string, act: () => unknown, classes = "quiet"): TemplateResult =>
-      html`<button class="${classes} small icon-only" aria-label=${label} title=${label} @click=${act}>${icon(name)}</button>`;
+      html`<button class="${classes} small icon-only" aria-label=${label} title=${label} @click=${act}>
+        ${icon(name)}
+      </button>`;
     return html`<div class="cluster">
       ${button("previous", `Previous ${unit}`, () => this.step(-1))}
       ${button(playhead.isPlaying ? "pause" : "play", playhead.isPlaying ? "Pause" : "Play", () => this.toggle(), "primary")}
@@ -119,7 +125,9 @@ export class Player extends PageElement {
       ${hasSound ? button(this.isMuted ? "muted" : "sound", this.isMuted ? "Unmute" : "Mute", () => (this.isMuted = !this.isMuted)) : nothing}
       <p class="position">
         <strong>${clock(playhead.time)}</strong>
-        <span class="hint">${times.length > 0 ? `frame ${number(indexAt(times, playhead.time) + 1)} of ${number(times.length)}` : `of ${clock(this.duration)}`}</span>
+        <span class="hint"
+          >${times.length > 0 ? `frame ${number(indexAt(times, playhead.time) + 1)} of ${number(times.length)}` : `of ${clock(this.duration)}`}</span
+        >
       </p>
     </div>`;
   }
@@ -138,7 +146,12 @@ export class Player extends PageElement {
     return html`<div class="cluster" role="group" aria-label="Overlays">
       ${offered
         .filter(([, isOffered]) => isOffered)
-        .map(([name]) => html`<button class="small" aria-pressed=${this.overlays.has(name)} @click=${() => toggle(name)}>${name}</button>`)}
+        .map(
+          ([name]) =>
+            html`<button class="small" aria-pressed=${this.overlays.has(name)} @click=${() => toggle(name)}>
+              ${name}
+            </button>`,
+        )}
     </div>`;
   }
 
@@ -174,7 +187,8 @@ export class Player extends PageElement {
     const tick = (): void => {
       if (this.#run !== run || !playhead.isPlaying) return;
       const time = video?.currentTime ?? from + (performance.now() - startedAt) / 1000;
-      if (video?.paused || video?.error || time >= this.duration) return playhead.seek(this.#frameTime(Math.min(time, this.duration)));
+      if (video?.paused || video?.error || time >= this.duration)
+        return playhead.seek(this.#frameTime(Math.min(time, this.duration)));
       playhead.advance(time);
       requestAnimationFrame(tick);
     };

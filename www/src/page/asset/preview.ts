@@ -8,7 +8,9 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; form-action 'none
  */
 function inert(source: string): string {
   const page = new DOMParser().parseFromString(source, "text/html");
-  page.querySelectorAll("script, noscript, template, link, meta, base, iframe, frame, object, embed").forEach((element) => element.remove());
+  page
+    .querySelectorAll("script, noscript, template, link, meta, base, iframe, frame, object, embed")
+    .forEach((element) => element.remove());
   for (const element of page.querySelectorAll("*")) {
     for (const name of ["src", "srcset", "poster", "background", "xlink:href"]) element.removeAttribute(name);
     if (element.hasAttribute("href")) element.setAttribute("href", "about:srcdoc#");
@@ -17,6 +19,12 @@ function inert(source: string): string {
 }
 
 export function preview(source: string): TemplateResult {
-  return html`<iframe class="preview" title="Preview" sandbox="" referrerpolicy="no-referrer" .srcdoc=${inert(source)}></iframe>
+  return html`<iframe
+      class="preview"
+      title="Preview"
+      sandbox=""
+      referrerpolicy="no-referrer"
+      .srcdoc=${inert(source)}
+    ></iframe>
     <p class="hint">The preview runs no script and loads no image or font.</p>`;
 }

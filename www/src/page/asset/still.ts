@@ -2,7 +2,7 @@ import { html, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { PageElement } from "../element.ts";
 import type { Entry } from "../state/review.ts";
-import { paint, stillsOf } from "./pictures.ts";
+import { aspectOf, paint, stillsOf } from "./pictures.ts";
 
 /** One frame, small. It is decoded when it comes into view. */
 @customElement("vera-still")
@@ -32,11 +32,12 @@ export class Still extends PageElement {
     const { file, report } = this.entry;
     if (!file || !this.#isInView || (this.#asked?.file === file && this.#asked.time === this.time)) return;
     const asked = (this.#asked = { file, time: this.time });
+    const width = Math.ceil(Math.max(this.clientWidth, this.clientHeight * aspectOf(report), 1) * devicePixelRatio);
     const isWanted = (): boolean => this.#asked === asked;
     stillsOf(file, report).ask({
       time: this.time,
       isWanted,
-      grant: (picture) => isWanted() && paint(this.querySelector("canvas"), picture),
+      grant: (picture) => isWanted() && paint(this.querySelector("canvas"), picture, width),
     });
   }
 

@@ -26,7 +26,10 @@ function locate(lines: readonly string[], items: readonly Item[]): Map<number, S
     const offset = quote ? near.findIndex((text) => text.includes(quote)) : -1;
     if (offset < 0 && !line) continue;
     const index = first + Math.max(0, offset);
-    spots.set(index, [...(spots.get(index) ?? []), { item, at: quote && offset >= 0 ? lines[index]?.indexOf(quote) : undefined }]);
+    spots.set(index, [
+      ...(spots.get(index) ?? []),
+      { item, at: quote && offset >= 0 ? lines[index]?.indexOf(quote) : undefined },
+    ]);
   }
   return spots;
 }
@@ -72,7 +75,13 @@ export class TextView extends PageElement {
   override render(): TemplateResult {
     const { markup } = this;
     const choice = (label: string, showsPreview: boolean): TemplateResult =>
-      html`<button class="small" aria-pressed=${this.showsPreview === showsPreview} @click=${() => (this.showsPreview = showsPreview)}>${label}</button>`;
+      html`<button
+        class="small"
+        aria-pressed=${this.showsPreview === showsPreview}
+        @click=${() => (this.showsPreview = showsPreview)}
+      >
+        ${label}
+      </button>`;
     return html`<div class="cluster spread">
         <h3>Text</h3>
         ${markup ? html`<div class="cluster">${choice("Marked text", false)} ${choice("Preview", true)}</div>` : nothing}
@@ -83,14 +92,20 @@ export class TextView extends PageElement {
   #sheet(): TemplateResult {
     const [first, total] = [this.page * PAGE_LINES, this.#lines.length];
     const lines = this.#lines.slice(first, first + PAGE_LINES);
-    return html`<div class="sheet scroll" role="group" aria-label="Text" tabindex="0">${lines.map((text, offset) => this.#line(text, first + offset))}</div>
-      ${total > PAGE_LINES
-        ? html`<div class="cluster">
-            <button class="small" ?disabled=${first === 0} @click=${() => this.page--}>Earlier</button>
-            <button class="small" ?disabled=${first + PAGE_LINES >= total} @click=${() => this.page++}>Later</button>
-            <span class="hint">Lines ${number(first + 1)} to ${number(first + lines.length)} of ${number(total)}</span>
-          </div>`
-        : nothing}`;
+    return html`<div class="sheet scroll" role="group" aria-label="Text" tabindex="0">
+        ${lines.map((text, offset) => this.#line(text, first + offset))}
+      </div>
+      ${
+        total > PAGE_LINES
+          ? html`<div class="cluster">
+              <button class="small" ?disabled=${first === 0} @click=${() => this.page--}>Earlier</button>
+              <button class="small" ?disabled=${first + PAGE_LINES >= total} @click=${() => this.page++}>Later</button>
+              <span class="hint"
+                >Lines ${number(first + 1)} to ${number(first + lines.length)} of ${number(total)}</span
+              >
+            </div>`
+          : nothing
+      }`;
   }
 
   #line(text: string, index: number): TemplateResult {
@@ -107,12 +122,24 @@ export class TextView extends PageElement {
       if (at === undefined || at < done) continue;
       const { quote = "", message } = item.finding;
       parts.push(text.slice(done, at));
-      parts.push(html`<mark class=${isShown(spot) ? "shown" : ""} data-tone=${item.tone} title=${message} @click=${(event: Event) => show(event, spot)}>${quote}</mark>`);
+      parts.push(
+        html`<mark
+          class=${isShown(spot) ? "shown" : ""}
+          data-tone=${item.tone}
+          title=${message}
+          @click=${(event: Event) => show(event, spot)}
+          >${quote}</mark
+        >`,
+      );
       done = at + (quote?.length ?? 0);
     }
     const tone = worstTone(spots.map(({ item }) => item));
-    return html`<div class="line ${spots.some(isShown) ? "shown" : ""}" data-tone=${tone ?? nothing} @click=${(event: Event) => show(event, spots[0])}>
-      <span class="line-number">${index + 1}</span><span class="line-text" dir="auto" >${parts}${text.slice(done)}</span>
+    return html`<div
+      class="line ${spots.some(isShown) ? "shown" : ""}"
+      data-tone=${tone ?? nothing}
+      @click=${(event: Event) => show(event, spots[0])}
+    >
+      <span class="line-number">${index + 1}</span><span class="line-text" dir="auto">${parts}${text.slice(done)}</span>
     </div>`;
   }
 }

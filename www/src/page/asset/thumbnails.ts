@@ -20,7 +20,10 @@ function isThumbnail({ report }: Entry): boolean {
 export function thumbnailsFor(open: Entry): Entry[] {
   const { kind, belongs_to: owner, folder } = open.report;
   const isRival = (other: Entry): boolean =>
-    other.index !== open.index && isThumbnail(other) && other.report.belongs_to === owner && other.report.folder === folder;
+    other.index !== open.index &&
+    isThumbnail(other) &&
+    other.report.belongs_to === owner &&
+    other.report.folder === folder;
   const rivals = isThumbnail(open) ? review.entries.filter(isRival) : [];
   const entries = kind === "image" ? [open, ...rivals] : review.companionsOf(open.index).filter(isThumbnail);
   const drawable = entries.filter(({ file, report }) => file && hasPicture(report));
@@ -30,8 +33,15 @@ export function thumbnailsFor(open: Entry): Entry[] {
 export function thumbnails(entries: readonly Entry[]): TemplateResult {
   const figure = (entry: Entry, width: number, height: number): TemplateResult =>
     html`<figure>
-      <vera-still role="img" aria-label="${entry.report.name} at ${width}×${height}" style="width: ${width}px; height: ${height}px" .entry=${entry}></vera-still>
-      <figcaption class="hint" ?hidden=${entries.length === 1 || width !== SIZES[0][0]}>${entry.report.name}</figcaption>
+      <vera-still
+        role="img"
+        aria-label="${entry.report.name} at ${width}×${height}"
+        style="width: ${width}px; height: ${height}px"
+        .entry=${entry}
+      ></vera-still>
+      <figcaption class="hint" ?hidden=${entries.length === 1 || width !== SIZES[0][0]}>
+        ${entry.report.name}
+      </figcaption>
     </figure>`;
   return html`<section class="card stack thumbnails">
     <h3>At the sizes people see</h3>

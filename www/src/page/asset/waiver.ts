@@ -47,7 +47,10 @@ export function askForWaiver(item: Item, whenDone: () => void): void {
     if (span && answers.has("declare")) {
       const plan = await latestPlan(item.asset);
       const others = (plan[span.key] ?? []).filter((other) => other.start !== span.start || other.end !== span.end);
-      review.declareForNextRender(item.asset, { ...plan, [span.key]: [...others, { start: span.start, end: span.end, why: reason }] });
+      review.declareForNextRender(item.asset, {
+        ...plan,
+        [span.key]: [...others, { start: span.start, end: span.end, why: reason }],
+      });
     }
     await review.waive({ ...subjectOf(item), excuse: { reason, by, at: new Date().toISOString() } });
     whenDone();
@@ -64,14 +67,20 @@ export function askForWaiver(item: Item, whenDone: () => void): void {
       <h2 id="dialog-title">This is intended</h2>
       <p class="callout">${message}</p>
       <p class="muted">The finding stays in the report with your reason, and no longer fails this exact file.</p>
-      <label class="field">Why is it intended?<input name="reason" required pattern=".*\\S.*" autofocus autocomplete="off" /></label>
-      <label class="field">Your name (optional)<input name="by" autocomplete="name" value=${preferences.choices.reviewer ?? ""} /></label>
-      ${span
-        ? html`<label class="inline-field">
-            <input type="checkbox" name="declare" />
-            Add ${clock(span.start)} to ${clock(span.end)} to the plan for the next render
-          </label>`
-        : nothing}
+      <label class="field"
+        >Why is it intended?<input name="reason" required pattern=".*\\S.*" autofocus autocomplete="off"
+      /></label>
+      <label class="field"
+        >Your name (optional)<input name="by" autocomplete="name" value=${preferences.choices.reviewer ?? ""}
+      /></label>
+      ${
+        span
+          ? html`<label class="inline-field">
+              <input type="checkbox" name="declare" />
+              Add ${clock(span.start)} to ${clock(span.end)} to the plan for the next render
+            </label>`
+          : nothing
+      }
       <div class="cluster">
         <button class="primary">Record waiver</button>
         <button type="button" @click=${close}>Cancel</button>

@@ -29,13 +29,24 @@ export class Editor extends PageElement {
     return html`<form @submit=${this.#submit}>
       <div class="cluster spread">
         <h2 id="dialog-title">${this.heading}</h2>
-        <button type="button" class="small" aria-pressed=${this.source !== undefined} @click=${this.#toggleSource}>Edit as JSON</button>
+        <button type="button" class="small" aria-pressed=${this.source !== undefined} @click=${this.#toggleSource}>
+          Edit as JSON
+        </button>
       </div>
       <div class="scroll stack">
         ${this.intro}
-        ${this.source === undefined
-          ? form(this.schema, this.value, (value) => (this.value = value))
-          : html`<textarea class="source" rows="20" aria-label="JSON" spellcheck="false" .value=${this.source} @change=${(event: Event) => (this.source = (event.target as HTMLTextAreaElement).value)}></textarea>`}
+        ${
+          this.source === undefined
+            ? form(this.schema, this.value, (value) => (this.value = value))
+            : html`<textarea
+                class="source"
+                rows="20"
+                aria-label="JSON"
+                spellcheck="false"
+                .value=${this.source}
+                @change=${(event: Event) => (this.source = (event.target as HTMLTextAreaElement).value)}
+              ></textarea>`
+        }
       </div>
       ${this.problem ? html`<p class="callout" data-tone="fail" role="alert">${this.problem}</p>` : nothing}
       <div class="cluster">

@@ -1,7 +1,5 @@
 import { html } from "lit";
 import type { Profile } from "#core";
-import planSchema from "../../../../docs/schemas/plan.schema.json";
-import profileSchema from "../../../../docs/schemas/profile.schema.json";
 import { readPlan, readProfile } from "../../engine/index.ts";
 import { downloadJson } from "../download.ts";
 import { showModal } from "../parts/modal.ts";
@@ -11,9 +9,21 @@ import "./editor.ts";
 import type { EditorAction } from "./editor.ts";
 import { planFileName, profileFileName } from "./open.ts";
 
+const [planSchema = {}, profileSchema = {}] = Object.values(
+  import.meta.glob<object>("../../../../docs/schemas/{plan,profile}.schema.json", { eager: true, import: "default" }),
+);
+
 function showEditor(heading: string, intro: unknown, schema: object, value: unknown, actions: EditorAction[]): void {
   showModal(
-    (close) => html`<vera-editor .heading=${heading} .intro=${intro} .schema=${schema} .value=${value} .actions=${actions} .close=${close}></vera-editor>`,
+    (close) =>
+      html`<vera-editor
+        .heading=${heading}
+        .intro=${intro}
+        .schema=${schema}
+        .value=${value}
+        .actions=${actions}
+        .close=${close}
+      ></vera-editor>`,
     "editor",
   );
 }
@@ -30,10 +40,22 @@ export function planEditor({ name, plan }: SavedPlan, isForJob: boolean): void {
   const actions = [
     ...(isForJob ? [{ label: isBatch ? "Judge all files by this plan" : "Judge by this plan", act: apply }] : []),
     { label: "Save", act: save },
-    { label: "Export", act: async (file: File) => downloadJson(planFileName(name), await readPlan(file)), staysOpen: true },
+    {
+      label: "Export",
+      act: async (file: File) => downloadJson(planFileName(name), await readPlan(file)),
+      staysOpen: true,
+    },
   ];
-  const intro = html`<p class="muted">Say what you meant, so that Vera can tell it from a fault. Everything is optional.</p>
-    <label class="field">Plan name<input required pattern=".*\\S.*" value=${name} @change=${(event: Event) => (name = (event.target as HTMLInputElement).value.trim())} /></label>`;
+  const intro = html`<p class="muted">
+      Say what you meant, so that Vera can tell it from a fault. Everything is optional.
+    </p>
+    <label class="field"
+      >Plan name<input
+        required
+        pattern=".*\\S.*"
+        value=${name}
+        @change=${(event: Event) => (name = (event.target as HTMLInputElement).value.trim())}
+    /></label>`;
   showEditor("Plan", intro, planSchema, plan, actions);
 }
 

@@ -60,8 +60,13 @@ function select(field: Field, choices: unknown[], name = nameOf): TemplateResult
   const all = [...new Set([...choices, value])].filter((choice) => choice != null);
   return labelled(
     field,
-    html`<select ?required=${field.isRequired} @change=${(event: Event) => field.set(all[(event.target as HTMLSelectElement).selectedIndex - 1])}>
-      <option value="" .selected=${live(value == null)}>${schema.default == null ? "Not set" : `Default: ${name(schema.default)}`}</option>
+    html`<select
+      ?required=${field.isRequired}
+      @change=${(event: Event) => field.set(all[(event.target as HTMLSelectElement).selectedIndex - 1])}
+    >
+      <option value="" .selected=${live(value == null)}>
+        ${schema.default == null ? "Not set" : `Default: ${name(schema.default)}`}
+      </option>
       ${all.map((choice) => html`<option .selected=${live(choice === value)}>${name(choice)}</option>`)}
     </select>`,
   );
@@ -71,21 +76,38 @@ function input(field: Field): TemplateResult {
   const { key, schema, value, isRequired } = field;
   const isNumber = schema.type !== "string";
   const [text, placeholder] = [String(value ?? ""), String(schema.default ?? "")];
-  const set = (event: Event): void => field.set(typed(event) === "" ? undefined : isNumber ? Number(typed(event)) : typed(event));
-  if (LONG_TEXTS.includes(key)) return labelled(field, html`<textarea rows="2" .value=${text} @change=${set}></textarea>`, "wide");
+  const set = (event: Event): void =>
+    field.set(typed(event) === "" ? undefined : isNumber ? Number(typed(event)) : typed(event));
+  if (LONG_TEXTS.includes(key))
+    return labelled(field, html`<textarea rows="2" .value=${text} @change=${set}></textarea>`, "wide");
   return labelled(
     field,
-    html`<input type=${isNumber ? "number" : "text"} step=${schema.type === "integer" ? "1" : "any"} placeholder=${placeholder} ?required=${isRequired} .value=${text} @change=${set} />`,
+    html`<input
+      type=${isNumber ? "number" : "text"}
+      step=${schema.type === "integer" ? "1" : "any"}
+      placeholder=${placeholder}
+      ?required=${isRequired}
+      .value=${text}
+      @change=${set}
+    />`,
   );
 }
 
 function lines(field: Field): TemplateResult {
   const set = (event: Event): void => {
-    const all = typed(event).split("\n").map((line) => line.trim()).filter(Boolean);
+    const all = typed(event)
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
     field.set(all.length > 0 ? all : undefined);
   };
   const [text, placeholder] = [field.value, field.schema.default].map((list) => ((list ?? []) as string[]).join("\n"));
-  const control = html`<textarea rows="3" placeholder=${placeholder ?? ""} .value=${text ?? ""} @change=${set}></textarea>`;
+  const control = html`<textarea
+    rows="3"
+    placeholder=${placeholder ?? ""}
+    .value=${text ?? ""}
+    @change=${set}
+  ></textarea>`;
   return labelled({ ...field, label: `${field.label}, one a line` }, control);
 }
 
@@ -101,7 +123,11 @@ function json(field: Field): TemplateResult {
     }
   };
   const text = field.value === undefined ? "" : JSON.stringify(field.value, null, 1);
-  return labelled({ ...field, label: `${field.label} (JSON)` }, html`<textarea rows="3" .value=${text} @change=${set}></textarea>`, "wide");
+  return labelled(
+    { ...field, label: `${field.label} (JSON)` },
+    html`<textarea rows="3" .value=${text} @change=${set}></textarea>`,
+    "wide",
+  );
 }
 
 function tuple(field: Field, parts: Schema[]): TemplateResult {
@@ -113,15 +139,28 @@ function tuple(field: Field, parts: Schema[]): TemplateResult {
     };
     const label = (parts.length === BOX_PARTS.length && BOX_PARTS[place]) || `Value ${place + 1}`;
     const isRequired = field.isRequired || field.value !== undefined;
-    return anyField({ ...field, label, schema: { ...schema, default: defaults?.[place] }, value: values?.[place], isRequired, set });
+    return anyField({
+      ...field,
+      label,
+      schema: { ...schema, default: defaults?.[place] },
+      value: values?.[place],
+      isRequired,
+      set,
+    });
   };
-  return html`<fieldset class="wide"><legend>${field.label}</legend>${hint(field.schema)}<div class="fields tight">${parts.map(part)}</div></fieldset>`;
+  return html`<fieldset class="wide">
+    <legend>${field.label}</legend>
+    ${hint(field.schema)}
+    <div class="fields tight">${parts.map(part)}</div>
+  </fieldset>`;
 }
 
 function removable(name: string, remove: () => void, content: unknown): TemplateResult {
   return html`<div class="list-item" role="group" aria-label=${name}>
     <div class="stack">${content}</div>
-    <button type="button" class="quiet small icon-only" aria-label="Remove ${name}" @click=${remove}>${icon("close")}</button>
+    <button type="button" class="quiet small icon-only" aria-label="Remove ${name}" @click=${remove}>
+      ${icon("close")}
+    </button>
   </div>`;
 }
 
@@ -130,13 +169,28 @@ function list(field: Field): TemplateResult {
   const schema = resolved(field.schema.items ?? {}, field.root);
   const item = (value: unknown, place: number): TemplateResult => {
     const label = `${field.label} ${place + 1}`;
-    const own = { ...field, key: "", label, schema, value, isRequired: true, set: (next: unknown) => field.set(items.with(place, next)) };
+    const own = {
+      ...field,
+      key: "",
+      label,
+      schema,
+      value,
+      isRequired: true,
+      set: (next: unknown) => field.set(items.with(place, next)),
+    };
     const remove = (): void => field.set(items.length > 1 ? items.toSpliced(place, 1) : undefined);
     return removable(label, remove, schema.properties ? properties(own) : anyField(own));
   };
   return html`${items.map(item)}
     <div>
-      <button type="button" class="small" aria-label="Add to ${field.label}" @click=${() => field.set([...items, undefined])}>${icon("plus")}Add</button>
+      <button
+        type="button"
+        class="small"
+        aria-label="Add to ${field.label}"
+        @click=${() => field.set([...items, undefined])}
+      >
+        ${icon("plus")}Add
+      </button>
     </div>`;
 }
 
@@ -147,7 +201,15 @@ function child(parent: Field, key: string, schema: Schema): Field {
     parent.set(entries.length > 0 ? Object.fromEntries(entries) : undefined);
   };
   const isRequired = (parent.isRequired || parent.value !== undefined) && parent.schema.required?.includes(key);
-  return { key, label: LABELS[key] ?? labelOf(key), schema: resolved(schema, parent.root), root: parent.root, value: table[key], isRequired, set };
+  return {
+    key,
+    label: LABELS[key] ?? labelOf(key),
+    schema: resolved(schema, parent.root),
+    root: parent.root,
+    value: table[key],
+    isRequired,
+    set,
+  };
 }
 
 /** The checks that have a value, and a way to add another. */
@@ -157,7 +219,10 @@ function limitTable(field: Field): TemplateResult {
     const own = child(field, id, field.schema.properties?.[id] ?? {});
     const content = html`<h3>${nameOf(id)} <code class="hint">${id}</code></h3>
       ${hint(own.schema)} ${properties({ ...own, set: (value) => own.set(value ?? {}) })}`;
-    return keyed(id, removable(nameOf(id), () => own.set(undefined), content));
+    return keyed(
+      id,
+      removable(nameOf(id), () => own.set(undefined), content),
+    );
   };
   const others = library.checks.filter(({ id, defaults }) => !(id in table) && Object.keys(defaults).length > 0);
   const add = ({ currentTarget }: Event): void => {
@@ -166,7 +231,9 @@ function limitTable(field: Field): TemplateResult {
   };
   return html`${Object.keys(table).map(check)}
     <div class="cluster">
-      <select aria-label="A check to add to ${field.label}">${others.map(({ id, title }) => html`<option value=${id}>${title}</option>`)}</select>
+      <select aria-label="A check to add to ${field.label}">
+        ${others.map(({ id, title }) => html`<option value=${id}>${title}</option>`)}
+      </select>
       <button type="button" class="small" aria-label="Add to ${field.label}" @click=${add}>${icon("plus")}Add</button>
     </div>`;
 }
@@ -174,7 +241,11 @@ function limitTable(field: Field): TemplateResult {
 function section(field: Field, content: (field: Field) => TemplateResult): TemplateResult {
   const amount = Object.keys(field.value ?? {}).length;
   const summary = html`${field.label} ${amount > 0 ? html`<span class="amount">${amount}</span>` : nothing}`;
-  return fold(summary, () => html`<div class="stack">${hint(field.schema)}${content(field)}</div>`, "wide form-section");
+  return fold(
+    summary,
+    () => html`<div class="stack">${hint(field.schema)}${content(field)}</div>`,
+    "wide form-section",
+  );
 }
 
 function anyField(field: Field): TemplateResult {
@@ -185,7 +256,8 @@ function anyField(field: Field): TemplateResult {
     const names = [...library.builtInProfiles, ...library.ownProfiles].map(({ name }) => name);
     return select(field, names, (name) => library.profileTitle(String(name)));
   }
-  if (key === "require") return section({ ...field, schema: { ...schema, items: { enum: library.checks.map(({ id }) => id) } } }, list);
+  if (key === "require")
+    return section({ ...field, schema: { ...schema, items: { enum: library.checks.map(({ id }) => id) } } }, list);
   if (LIMIT_TABLES.includes(key)) return section(field, limitTable);
   if (schema.enum) return select(field, schema.enum);
   if (type === "boolean") return select(field, [true, false]);

@@ -13,9 +13,13 @@ export function profileFileName(name: string): string {
 
 /** `isForJob` offers to judge the files on screen by the edited plan. */
 export function editPlan(saved: SavedPlan, { isForJob = false } = {}): Promise<void> {
-  return notices.attempt("The form could not be opened", async () => (await import("./editors.ts")).planEditor(saved, isForJob));
+  return notices.attempt("The form could not be opened", async () =>
+    (await import("./editors.ts")).planEditor(saved, isForJob),
+  );
 }
 
 export function editProfile(profile: Profile): Promise<void> {
-  return notices.attempt("The form could not be opened", async () => (await import("./editors.ts")).profileEditor(profile));
+  return notices.attempt("The form could not be opened", async () =>
+    (await import("./editors.ts")).profileEditor(profile),
+  );
 }

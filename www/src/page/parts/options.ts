@@ -14,7 +14,12 @@ export const WHISPERS: Record<string, string> = {
   "whisper-small": "Many languages, slow and exact",
 };
 
-function choice(label: string, chosen: string, options: string[][], choose: (value: string) => unknown): TemplateResult {
+function choice(
+  label: string,
+  chosen: string,
+  options: string[][],
+  choose: (value: string) => unknown,
+): TemplateResult {
   return html`<label class="inline-field">
     <span class="muted">${label}</span>
     <select @change=${(event: Event) => choose((event.target as HTMLSelectElement).value)}>
@@ -55,7 +60,9 @@ export class Options extends PageElement {
     const plans = plan ? [plan, ...library.plans.filter(({ name }) => name !== plan.name)] : library.plans;
     if (plans.length === 0) return nothing;
     const options = [["", "From the files"], ...plans.map(({ name }) => [name, name])];
-    return choice("Plan", plan?.name ?? "", options, (name) => review.usePlan(plans.find((saved) => saved.name === name)));
+    return choice("Plan", plan?.name ?? "", options, (name) =>
+      review.usePlan(plans.find((saved) => saved.name === name)),
+    );
   }
 
   #whisper(): TemplateResult {

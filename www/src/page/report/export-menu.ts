@@ -53,7 +53,9 @@ export class ExportMenu extends PageElement {
     if (!report) return;
     this.isBusy = true;
     await notices.attempt("The report could not be exported", async () => {
-      const { exportReport } = await import("../../engine/exports.ts");
+      const { exportReport } = (await Object.values(import.meta.glob("../../engine/exports.ts"))[0]?.()) as {
+        exportReport(...args: unknown[]): Promise<File>;
+      };
       download(await exportReport(report, format, job?.files));
     });
     this.isBusy = false;

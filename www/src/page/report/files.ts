@@ -44,7 +44,9 @@ export function entryControl(entry: Entry, tabindex = 0): TemplateResult | typeo
   if (!canCancel && !canRetry) return nothing;
   const label = canCancel ? "Cancel" : "Retry";
   const act = (): unknown => (canCancel ? review.cancel(entry.index) : review.retry(entry.index));
-  return html`<button class="quiet small" tabindex=${tabindex} aria-label="${label} ${entry.report.name}" @click=${act}>${label}</button>`;
+  return html`<button class="quiet small" tabindex=${tabindex} aria-label="${label} ${entry.report.name}" @click=${act}>
+    ${label}
+  </button>`;
 }
 
 /** The job's files with their verdicts: a table, or beside an open file a list. Arrow keys move through it. */
@@ -65,7 +67,8 @@ export class FileTable extends PageElement {
     const shown = grouped(review.entries).filter(
       (entry) => (!this.tone || toneOf(entry) === this.tone) && pathOf(entry).toLowerCase().includes(this.search),
     );
-    const stop = [this.stop, this.selected].find((index) => shown.some((entry) => entry.index === index)) ?? shown[0]?.index;
+    const stop =
+      [this.stop, this.selected].find((index) => shown.some((entry) => entry.index === index)) ?? shown[0]?.index;
     const row = (entry: Entry): unknown => {
       const facts = [entry.index === this.selected, entry.index === stop] as const;
       return guard([entry, toneOf(entry), ...facts], () => this.#row(entry, ...facts));
@@ -120,7 +123,10 @@ export class FileTable extends PageElement {
     const open = (event: Event): void => {
       if (!(event.target as Element).closest("a, button")) route.go("report", review.id, index);
     };
-    return html`<tr class="${report.belongs_to == null ? "" : "companion"} ${isSelected ? "selected" : ""}" @click=${open}>
+    return html`<tr
+      class="${report.belongs_to == null ? "" : "companion"} ${isSelected ? "selected" : ""}"
+      @click=${open}
+    >
       <th scope="row">
         <a
           href=${addressOf("report", review.id, index)}
@@ -139,7 +145,9 @@ export class FileTable extends PageElement {
       ${Object.keys(DOMAINS).map(domain)}
       <td class="detail">
         <p>${tally(items) || (isPending || report.verdict !== "pass" ? "" : "Nothing")}</p>
-        <p class="hint">${isPending ? activityOf(entry) : report.verdict === "incomplete" && gap ? gap : items[0]?.finding.message}</p>
+        <p class="hint">
+          ${isPending ? activityOf(entry) : report.verdict === "incomplete" && gap ? gap : items[0]?.finding.message}
+        </p>
       </td>
       <td class="control">${entryControl(entry, isStop ? 0 : -1)}</td>
     </tr>`;

@@ -35,9 +35,12 @@ export class JobProgress extends PageElement {
   override render(): TemplateResult {
     const { entries } = review;
     const working = entries.filter(isWorking);
-    const deepening = working.every(isDeepening) ? (working.find(({ progress }) => progress.state === "running") ?? working[0]) : undefined;
+    const deepening = working.every(isDeepening)
+      ? (working.find(({ progress }) => progress.state === "running") ?? working[0])
+      : undefined;
     const [share, detail] = deepening ? [deepening.progress.share, activityOf(deepening)] : this.#signal();
-    const files = entries.length > 1 && `${number(entries.length - working.length)} of ${count(entries.length, "file")} done`;
+    const files =
+      entries.length > 1 && `${number(entries.length - working.length)} of ${count(entries.length, "file")} done`;
     return html`<progress aria-label="Progress" value=${share}></progress>
       <p class="hint">${[files, detail].filter(Boolean).join(" · ")}</p>`;
   }

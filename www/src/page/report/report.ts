@@ -52,8 +52,9 @@ export class ReportView extends PageElement {
     const finished = entries.filter(({ progress }) => progress.state === "done").length;
     const interruption = `It was interrupted, with ${number(finished)} of ${count(entries.length, "file")} finished.`;
     return html`<p class="muted">
-      A saved report from ${moment(review.id)}. ${finished < entries.length ? html`<strong>${interruption}</strong>` : nothing}
-      Check the files again to see their frames.
+      A saved report from ${moment(review.id)}.
+      ${finished < entries.length ? html`<strong>${interruption}</strong>` : nothing} Check the files again to see their
+      frames.
     </p>`;
   }
 
@@ -62,13 +63,17 @@ export class ReportView extends PageElement {
     const { entries } = review;
     const leads = entries.filter(({ report }) => report.belongs_to == null);
     const open: Entry | undefined = entries[route.asset ?? -1] ?? (leads.length === 1 ? leads[0] : undefined);
-    const back = html`<a class="button quiet small" href=${addressOf("report", review.id)}>${icon("back")}All files</a>`;
+    const back = html`<a class="button quiet small" href=${addressOf("report", review.id)}
+      >${icon("back")}All files</a
+    >`;
     return html`<div class="workspace ${open ? "has-open" : ""} ${leads.length > 1 ? "batch" : ""}">
-      ${leads.length > 1
-        ? html`<section class="files card" aria-label="Files">
-            ${open ? back : nothing}<vera-files .selected=${open?.index}></vera-files>
-          </section>`
-        : nothing}
+      ${
+        leads.length > 1
+          ? html`<section class="files card" aria-label="Files">
+              ${open ? back : nothing}<vera-files .selected=${open?.index}></vera-files>
+            </section>`
+          : nothing
+      }
       ${open ? html`<vera-asset .index=${open.index}></vera-asset>` : nothing}
     </div>`;
   }

@@ -27,7 +27,8 @@ export function domainBadges(assets: readonly AssetReport[], isPending: boolean)
 function summary({ verdict, assets, notice }: Report): TemplateResult {
   const found = tally(review.entries.flatMap(itemsOf));
   const failed = assets.filter((asset) => asset.verdict === "fail").length;
-  const files = failed > 0 ? `${number(failed)} of ${count(assets.length, "file")} failed` : count(assets.length, "file");
+  const files =
+    failed > 0 ? `${number(failed)} of ${count(assets.length, "file")} failed` : count(assets.length, "file");
   const [seen, skipped] = [examined(assets), notRun(assets)];
   const hasPassed = verdict === "pass" || verdict === "pass_with_warnings";
   const sentences = [
@@ -51,7 +52,10 @@ function soFar(): TemplateResult {
       <h1>${isDeep ? "Deeper checks are running…" : "Checking…"}</h1>
       ${isDeep ? html`<p class="cluster">${domainBadges(assets, true)}</p>` : nothing}
     </div>
-    <p aria-live="off">${isDeep ? `Examined ${examined(assets) || "the files"}. ` : nothing} ${found ? `Found so far: ${found}.` : "Nothing found so far."}</p>`;
+    <p aria-live="off">
+      ${isDeep ? `Examined ${examined(assets) || "the files"}. ` : nothing}
+      ${found ? `Found so far: ${found}.` : "Nothing found so far."}
+    </p>`;
 }
 
 function runControl(): TemplateResult | typeof nothing {

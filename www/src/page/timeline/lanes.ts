@@ -43,12 +43,22 @@ export function place({ start, end }: Stretch, { from, to }: View): ReturnType<t
 }
 
 /** Gathers the stretches in view into bunches: one joins the last bunch while it starts within `pixels` of it. */
-function bunched<Part extends Stretch>(parts: readonly Part[], view: View, pixels: number): (Stretch & { parts: Part[] })[] {
+function bunched<Part extends Stretch>(
+  parts: readonly Part[],
+  view: View,
+  pixels: number,
+): (Stretch & { parts: Part[] })[] {
   const reach = pixels * secondsPerPixel(view);
   const bunches: (Stretch & { parts: Part[] })[] = [];
-  for (const part of parts.filter(({ start, end }) => end >= view.from && start <= view.to).sort((a, b) => a.start - b.start)) {
+  for (const part of parts
+    .filter(({ start, end }) => end >= view.from && start <= view.to)
+    .sort((a, b) => a.start - b.start)) {
     const last = bunches.at(-1);
-    if (last && part.start - last.start < reach && part.start - last.end < Math.max(reach / 6, MARK_PX * secondsPerPixel(view))) {
+    if (
+      last &&
+      part.start - last.start < reach &&
+      part.start - last.end < Math.max(reach / 6, MARK_PX * secondsPerPixel(view))
+    ) {
       last.end = Math.max(last.end, part.end);
       last.parts.push(part);
     } else bunches.push({ start: part.start, end: part.end, parts: [part] });
@@ -63,12 +73,22 @@ function labelOf({ kind, label }: Mark): string {
 export function marks(all: readonly Mark[], view: View): TemplateResult[] {
   const kind = all[0]?.kind;
   return bunched(all, view, kind === "word" ? PHRASE_PX : MARK_PX).map((bunch) => {
-    const label = bunch.parts.slice(0, LABELS_JOINED).map(labelOf).join(kind === "word" ? " " : " · ");
-    return html`<span class="mark ${kind}" style=${place(bunch, view)} title=${label}>${kind === "cut" ? "" : label}</span>`;
+    const label = bunch.parts
+      .slice(0, LABELS_JOINED)
+      .map(labelOf)
+      .join(kind === "word" ? " " : " · ");
+    return html`<span class="mark ${kind}" style=${place(bunch, view)} title=${label}
+      >${kind === "cut" ? "" : label}</span
+    >`;
   });
 }
 
-export function findingMarks(items: readonly Item[], shown: Item | undefined, view: View, show: (item: Item) => void): TemplateResult[] {
+export function findingMarks(
+  items: readonly Item[],
+  shown: Item | undefined,
+  view: View,
+  show: (item: Item) => void,
+): TemplateResult[] {
   const timed = items.flatMap((item) => {
     const { start, end } = item.finding;
     return start == null || item.tone === "note" ? [] : [{ item, start, end: end ?? start }];
@@ -99,6 +119,8 @@ export function ruler(view: View): TemplateResult[] {
   const last = Math.floor((view.to - (TICK_PX / 2) * secondsPerPixel(view)) / step);
   return Array.from({ length: last - first + 1 }, (_, tick) => {
     const start = (first + tick) * step;
-    return html`<span class="tick" style=${place({ start, end: start + step }, view)}>${clock(start, step < 1 ? 1 : 0)}</span>`;
+    return html`<span class="tick" style=${place({ start, end: start + step }, view)}
+      >${clock(start, step < 1 ? 1 : 0)}</span
+    >`;
   });
 }

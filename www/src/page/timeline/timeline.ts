@@ -16,7 +16,8 @@ import { LANES, findingMarks, marks, place, ruler, secondsPerPixel, type View } 
 
 const SHORTEST_VIEW_S = 0.5;
 const FILM_HEIGHT = 40;
-const CURVE_NAMES: Record<string, string> = { luma: "Brightness" };
+/** The curves that are always shown, by their plain names. */
+const MAIN_CURVES: Record<string, string> = { luma: "Brightness", motion: "Motion", loudness: "Loudness" };
 
 function lane(name: string, kind: string, content: unknown, value: unknown = nothing): TemplateResult {
   return html`<div class="lane ${kind}-lane">
@@ -36,6 +37,7 @@ export class TimelineView extends PageElement {
   /** How many seconds are on show. */
   @state() private span = Infinity;
   @state() private pixels = 600;
+  @state() private showsAll = false;
   readonly #resizing = new ResizeObserver(([change]) => (this.pixels = Math.round(change?.contentRect.width || 600)));
   #view: View = { from: 0, to: 0, pixels: 0 };
   #followed = 0;
@@ -71,12 +73,16 @@ export class TimelineView extends PageElement {
     const { from, pixels } = this;
     const view = this.#view;
     // The lanes are only drawn again when this is another object.
-    if (view.from !== from || view.to !== from + span || view.pixels !== pixels) this.#view = { from, to: from + span, pixels };
+    if (view.from !== from || view.to !== from + span || view.pixels !== pixels)
+      this.#view = { from, to: from + span, pixels };
   }
 
   override render(): TemplateResult {
     const view = this.#view;
     const { time } = playhead;
+    const shown = this.timeline.curves.filter(
+      ({ id, times }) => times.length > 1 && (this.showsAll || id in MAIN_CURVES),
+    );
     return html`<div
         class="lanes"
         role="slider"
@@ -91,9 +97,17 @@ export class TimelineView extends PageElement {
         @wheel=${{ handleEvent: (event: WheelEvent) => this.#wheel(event), passive: false }}
       >
         ${guard([view, this.timeline, this.items, desk.item, this.#showsFilm], () => this.#lanes(view))}
-        ${this.timeline.curves.filter(({ times }) => times.length > 1).map((curve) => this.#curve(curve, view))}
+        ${repeat(
+          shown,
+          ({ id }) => id,
+          (curve) => this.#curve(curve, view),
+        )}
         <div class="surface">
-          <span class="playhead" ?hidden=${time < view.from || time > view.to} style=${place({ start: time, end: time }, view)}></span>
+          <span
+            class="playhead"
+            ?hidden=${time < view.from || time > view.to}
+            style=${place({ start: time, end: time }, view)}
+          ></span>
         </div>
       </div>
       ${this.#zoomControls(view)}`;
@@ -109,13 +123,16 @@ export class TimelineView extends PageElement {
   }
 
   #lanes(view: View): TemplateResult {
-    const show = (item: Item): unknown => this.dispatchEvent(new CustomEvent("show-item", { detail: item, bubbles: true }));
+    const show = (item: Item): unknown =>
+      this.dispatchEvent(new CustomEvent("show-item", { detail: item, bubbles: true }));
     const marked = LANES.map(({ name, kinds }) => {
       const own = this.timeline.marks.filter(({ kind }) => kinds.includes(kind));
       return own.length > 0 ? lane(name, "marks", marks(own, view)) : nothing;
     });
-    return html`${lane("", "ruler", ruler(view))} ${lane("Findings", "marks", findingMarks(this.items, desk.item, view, show))}
-    ${hasPicture(this.entry.report) ? lane("Picture", "film", this.#showsFilm ? this.#film(view) : nothing) : nothing} ${marked}`;
+    return html`${lane("", "ruler", ruler(view))}
+    ${lane("Findings", "marks", findingMarks(this.items, desk.item, view, show))}
+    ${hasPicture(this.entry.report) ? lane("Picture", "film", this.#showsFilm ? this.#film(view) : nothing) : nothing}
+    ${marked}`;
   }
 
   /** The frames stand at fixed times for each zoom, so that moving along reuses them. */
@@ -125,35 +142,54 @@ export class TimelineView extends PageElement {
     const first = Math.floor(view.from / step);
     const starts = Array.from({ length: Math.ceil(view.to / step - 1e-6) - first }, (_, slot) => (first + slot) * step);
     const still = (start: number): TemplateResult =>
-      html`<vera-still style=${place({ start, end: start + step }, view)} .entry=${this.entry} .time=${this.#frameTime(start + step / 2)}></vera-still>`;
+      html`<vera-still
+        style=${place({ start, end: start + step }, view)}
+        .entry=${this.entry}
+        .time=${this.#frameTime(start + step / 2)}
+      ></vera-still>`;
     return repeat(starts, (start) => start, still);
   }
 
   #curve(curve: Curve, view: View): TemplateResult {
     const value = curve.values[indexAt(curve.times, playhead.time)] ?? 0;
-    const reading = html`<small>${number(Number(value.toPrecision(Math.abs(value) < 100 ? 2 : 3)))} ${curve.unit}</small>`;
+    const reading = html`<small
+      >${number(Number(value.toPrecision(Math.abs(value) < 100 ? 2 : 3)))} ${curve.unit}</small
+    >`;
     const plot = html`<vera-curve .curve=${curve} .view=${view}></vera-curve>`;
-    return lane(CURVE_NAMES[curve.id] ?? labelOf(curve.id), "curve", plot, reading);
+    return lane(MAIN_CURVES[curve.id] ?? labelOf(curve.id), "curve", plot, reading);
   }
 
   #zoomControls({ from, to }: View): TemplateResult {
     const isZoomed = this.span < this.duration;
     return html`<div class="zoom">
-      <button class="small icon-only" aria-label="Zoom out" title="Zoom out" @click=${() => this.zoom(0.5)}>${icon("minus")}</button>
-      <button class="small icon-only" aria-label="Zoom in" title="Zoom in" @click=${() => this.zoom(2)}>${icon("plus")}</button>
-      ${isZoomed
-        ? html`<input
-              type="range"
-              aria-label="Move along the timeline"
-              min="0"
-              max="1"
-              step=${Math.min(0.01, 1 / Math.ceil((4 * this.duration) / this.span))}
-              .valueAsNumber=${from / (this.duration - this.span)}
-              @input=${(event: Event) => (this.from = (event.target as HTMLInputElement).valueAsNumber * (this.duration - this.span))}
-            />
-            <span class="hint">${clock(from, 1)} to ${clock(to, 1)}</span>
-            <button class="small" @click=${() => (this.span = Infinity)}>Show all</button>`
-        : html`<span class="hint">Space plays · ← → step · N and P go through the findings</span>`}
+      <button class="small icon-only" aria-label="Zoom out" title="Zoom out" @click=${() => this.zoom(0.5)}>
+        ${icon("minus")}
+      </button>
+      <button class="small icon-only" aria-label="Zoom in" title="Zoom in" @click=${() => this.zoom(2)}>
+        ${icon("plus")}
+      </button>
+      ${
+        this.timeline.curves.some(({ id }) => !(id in MAIN_CURVES))
+          ? html`<button class="small" aria-pressed=${this.showsAll} @click=${() => (this.showsAll = !this.showsAll)}>
+              More curves
+            </button>`
+          : nothing
+      }
+      ${
+        isZoomed
+          ? html`<input
+                type="range"
+                aria-label="Move along the timeline"
+                min="0"
+                max="1"
+                step=${Math.min(0.01, 1 / Math.ceil((4 * this.duration) / this.span))}
+                .valueAsNumber=${from / (this.duration - this.span)}
+                @input=${(event: Event) => (this.from = (event.target as HTMLInputElement).valueAsNumber * (this.duration - this.span))}
+              />
+              <span class="hint">${clock(from, 1)} to ${clock(to, 1)}</span>
+              <button class="small" @click=${() => (this.span = Infinity)}>Show all</button>`
+          : html`<span class="hint keys">Space plays · ← → step · N and P go through the findings</span>`
+      }
     </div>`;
   }
 

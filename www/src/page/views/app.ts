@@ -60,7 +60,9 @@ export class App extends PageElement {
 
   #navigation(): TemplateResult {
     const link = (view: ViewName, ...parts: string[]): TemplateResult =>
-      html`<a href=${addressOf(view, ...parts)} aria-current=${route.view === view ? "page" : "false"}>${VIEWS[view].title}</a>`;
+      html`<a href=${addressOf(view, ...parts)} aria-current=${route.view === view ? "page" : "false"}
+        >${VIEWS[view].title}</a
+      >`;
     return html`<nav aria-label="Main">
       ${link("start")} ${review.id ? link("report", review.id) : nothing} ${link("history")} ${link("rules")}
       ${link("settings")}
@@ -71,6 +73,8 @@ export class App extends PageElement {
 function notice(message: string): TemplateResult {
   return html`<div class="notice callout" data-tone="warn" role="alert">
     <p>${message}</p>
-    <button class="quiet small icon-only" aria-label="Dismiss" @click=${() => notices.dismiss(message)}>${icon("close")}</button>
+    <button class="quiet small icon-only" aria-label="Dismiss" @click=${() => notices.dismiss(message)}>
+      ${icon("close")}
+    </button>
   </div>`;
 }

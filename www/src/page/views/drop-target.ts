@@ -38,7 +38,8 @@ export class DropTarget extends PageElement {
       html`<div data-aim=${aim} class=${this.aim === aim ? "aimed" : ""}>${icon("drop")}${text}</div>`;
     const canAdd = route.view === "report" && review.given.length > 0;
     return html`<div class="drop-veil">
-      ${half("new", canAdd ? "Start a new check" : "Drop to check")} ${canAdd ? half("more", "Add to this check") : nothing}
+      ${half("new", canAdd ? "Start a new check" : "Drop to check")}
+      ${canAdd ? half("more", "Add to this check") : nothing}
     </div>`;
   }
 

@@ -43,20 +43,36 @@ export class HistoryView extends PageElement {
     const tools = async (): Promise<TemplateResult> =>
       html`<vera-gate-tools .history=${await history.reports()}></vera-gate-tools>`;
     return html`<h1>History</h1>
-      <p class="muted">Reports are kept in this browser, under each file's fingerprint (SHA-256). The files are not kept.</p>
+      <p class="muted">
+        Reports are kept in this browser, under each file's fingerprint (SHA-256). The files are not kept.
+      </p>
       ${this.jobs?.length === 0 ? html`<p class="card">No checks yet. <a href=${addressOf("start")}>Check a file</a></p>` : nothing}
       ${this.jobs?.length ? this.#list(this.jobs) : nothing}
       ${fold("Verify a report, or export data to learn from", () => until(tools()), "card")}`;
   }
 
   #list(jobs: StoredJob[]): TemplateResult {
-    const found = jobs.filter(({ id, names }) => this.holding.has(id) || names.some((name) => name.toLowerCase().includes(this.search)));
+    const found = jobs.filter(
+      ({ id, names }) => this.holding.has(id) || names.some((name) => name.toLowerCase().includes(this.search)),
+    );
     const clear = (): void =>
-      askFirst("Delete the whole history?", `This deletes ${count(jobs.length, "report")} and every waiver, for good.`, "Delete all", () => history.clear());
+      askFirst(
+        "Delete the whole history?",
+        `This deletes ${count(jobs.length, "report")} and every waiver, for good.`,
+        "Delete all",
+        () => history.clear(),
+      );
     return html`<div class="cluster spread">
-        <input type="search" aria-label="Find by name or SHA-256" placeholder="Find by name or SHA-256" @input=${this.#find} />
+        <input
+          type="search"
+          aria-label="Find by name or SHA-256"
+          placeholder="Find by name or SHA-256"
+          @input=${this.#find}
+        />
         <div class="cluster">
-          <button @click=${async () => downloadJson("vera-history.json", await history.contents())}>Export history</button>
+          <button @click=${async () => downloadJson("vera-history.json", await history.contents())}>
+            Export history
+          </button>
           <button @click=${clear}>Delete all</button>
         </div>
       </div>
@@ -70,7 +86,9 @@ export class HistoryView extends PageElement {
   #job(job: StoredJob): TemplateResult {
     const unfinished = review.isWorking && review.id === job.id ? badge("working") : badge("incomplete", "Interrupted");
     const remove = (): void =>
-      askFirst("Delete this report?", `The report on ${titleOf(job)} is deleted for good.`, "Delete", () => history.delete(job.id));
+      askFirst("Delete this report?", `The report on ${titleOf(job)} is deleted for good.`, "Delete", () =>
+        history.delete(job.id),
+      );
     return html`<li>
       <div>
         <a href=${addressOf("report", job.id)}>${titleOf(job)}</a>

@@ -16,7 +16,9 @@ function action(label: string, subject: string, act: () => unknown): TemplateRes
 }
 
 function deletion(subject: string, remove: () => unknown): TemplateResult {
-  return action("Delete", subject, () => askFirst(`Delete ${subject}?`, "Export it first if you may want it again.", "Delete", remove));
+  return action("Delete", subject, () =>
+    askFirst(`Delete ${subject}?`, "Export it first if you may want it again.", "Delete", remove),
+  );
 }
 
 function importer(label: string, save: (file: File) => Promise<void>): TemplateResult {
@@ -53,7 +55,8 @@ function planLine(saved: SavedPlan): TemplateResult {
   const { name, plan } = saved;
   return html`<li>
     <div><strong>${name}</strong></div>
-    ${action("Edit", name, () => editPlan(saved))} ${action("Export", name, () => downloadJson(planFileName(name), plan))}
+    ${action("Edit", name, () => editPlan(saved))}
+    ${action("Export", name, () => downloadJson(planFileName(name), plan))}
     ${deletion(name, () => library.deletePlan(name))}
   </li>`;
 }
@@ -76,10 +79,16 @@ export class RulesView extends PageElement {
           </div>
         </div>
         <p class="muted">
-          A plan says what you meant: scenes, pauses, the script, where the logo goes. Choose a saved one before a check,
-          or put <code>clip.plan.json</code> beside <code>clip.mp4</code>.
+          A plan says what you meant: scenes, pauses, the script, where the logo goes. Choose a saved one before a
+          check, or put <code>clip.plan.json</code> beside <code>clip.mp4</code>.
         </p>
-        ${library.plans.length > 0 ? html`<ul class="plain-list listing">${library.plans.map(planLine)}</ul>` : nothing}
+        ${
+          library.plans.length > 0
+            ? html`<ul class="plain-list listing">
+                ${library.plans.map(planLine)}
+              </ul>`
+            : nothing
+        }
       </section>
       <section class="card stack">
         <div class="cluster spread">
@@ -89,7 +98,10 @@ export class RulesView extends PageElement {
             ${importer("Import a profile", importProfile)}
           </div>
         </div>
-        <p class="muted">A profile holds the rules of the place that a file is going to. Missing a hard limit fails; missing advice warns.</p>
+        <p class="muted">
+          A profile holds the rules of the place that a file is going to. Missing a hard limit fails; missing advice
+          warns.
+        </p>
         <ul class="plain-list listing">
           ${library.ownProfiles.map((profile) => profileLine(profile, true))}
           ${library.builtInProfiles.map((profile) => profileLine(profile, false))}

@@ -29,7 +29,11 @@ export class SettingsView extends PageElement {
         <h2>You</h2>
         <label class="field">
           Your name
-          <input autocomplete="name" .value=${reviewer} @change=${(event: Event) => preferences.choose({ reviewer: typed(event) })} />
+          <input
+            autocomplete="name"
+            .value=${reviewer}
+            @change=${(event: Event) => preferences.choose({ reviewer: typed(event) })}
+          />
           <span class="hint">Recorded in the report when you mark a finding as intended, or take a decision.</span>
         </label>
         <fieldset class="cluster choices">
@@ -37,7 +41,12 @@ export class SettingsView extends PageElement {
           ${THEMES.map(
             ([label, theme]) =>
               html`<label class="inline-field">
-                <input type="radio" name="theme" .checked=${theme === chosen} @change=${() => preferences.choose({ theme })} />
+                <input
+                  type="radio"
+                  name="theme"
+                  .checked=${theme === chosen}
+                  @change=${() => preferences.choose({ theme })}
+                />
                 ${label}
               </label>`,
           )}
@@ -57,9 +66,14 @@ export class SettingsView extends PageElement {
             .value=${models.whisper ?? ""}
             @change=${(event: Event) => review.choose({ models: { ...models, whisper: typed(event) } })}
           />
-          <span class="hint">The folder name of a Whisper model. Any but the first must be added to the site, or be at the address below.</span>
+          <span class="hint"
+            >The folder name of a Whisper model. Any but the first must be added to the site, or be at the address
+            below.</span
+          >
         </label>
-        <datalist id="whispers">${Object.entries(WHISPERS).map(([name, label]) => html`<option value=${name}>${label}</option>`)}</datalist>
+        <datalist id="whispers">
+          ${Object.entries(WHISPERS).map(([name, label]) => html`<option value=${name}>${label}</option>`)}
+        </datalist>
         <label class="field">
           Models address
           <input

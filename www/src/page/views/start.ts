@@ -14,14 +14,17 @@ export function startView(): TemplateResult {
   return html`<div class="start">
     <div class="stack">
       <h1>Is it ready to upload?</h1>
-      <p class="lead">Vera examines every frame and every second, and shows you what is wrong, where, and how to mend it.</p>
+      <p class="lead">
+        Vera examines every frame and every second, and shows you what is wrong, where, and how to mend it.
+      </p>
     </div>
     <section class="drop-area" aria-labelledby="drop-title">
       ${icon("drop")}
       <h2 id="drop-title">Drop files or a folder here</h2>
       <p class="muted">Video, audio, GIFs, thumbnails, captions and copy. You can paste them too.</p>
       <div class="cluster">
-        ${picker("Choose files", takeIn, { classes: "primary" })} ${picker("Choose a folder", takeIn, { kind: "folder" })}
+        ${picker("Choose files", takeIn, { classes: "primary" })}
+        ${picker("Choose a folder", takeIn, { kind: "folder" })}
         <button class="quiet" @click=${() => takeIn(sample())}>Try a sample</button>
       </div>
       <p class="private">${icon("lock")} Nothing is uploaded. Your files stay on this computer.</p>
@@ -34,7 +37,13 @@ export function startView(): TemplateResult {
       </p>
     </div>
     <dl class="subjects">
-      ${SUBJECTS.map(([name, detail]) => html`<div><dt>${name}</dt><dd class="muted">${detail}</dd></div>`)}
+      ${SUBJECTS.map(
+        ([name, detail]) =>
+          html`<div>
+            <dt>${name}</dt>
+            <dd class="muted">${detail}</dd>
+          </div>`,
+      )}
     </dl>
   </div>`;
 }

@@ -1,0 +1,54 @@
+// Using the page as a person does.
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+const PATIENCE_MS = 120_000;
+
+/** A first visit. `problems` gathers uncaught errors, and `requests` every address that the page or a worker asked for. */
+export async function visit(site, { before, ...options } = {}) {
+  const context = await site.browser.newContext({
+    viewport: { width: 1440, height: 900 },
+    serviceWorkers: "block",
+    ...options,
+  });
+  context.setDefaultTimeout(PATIENCE_MS);
+  const page = await context.newPage();
+  const [problems, requests] = [[], []];
+  page.on("pageerror", (error) => problems.push(error.message));
+  context.on("request", (request) => requests.push(request.url()));
+  if (before) await page.addInitScript(before);
+  await page.goto(site.url);
+  return { context, page, problems, requests };
+}
+
+/** Drops the files on the page, and waits for their check to start. */
+export async function drop(page, paths) {
+  const files = paths.map((file) => [path.basename(file), readFileSync(file, "base64")]);
+  const before = page.url();
+  const dataTransfer = await page.evaluateHandle((given) => {
+    const transfer = new DataTransfer();
+    for (const [name, data] of given)
+      transfer.items.add(new File([Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0))], name));
+    return transfer;
+  }, files);
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await page.waitForURL((url) => url.href !== before);
+}
+
+/** The text of the job's verdict, once there is one that matches. */
+export async function verdictOf(page, pattern = /Passed|Failed|Incomplete/) {
+  const status = page.locator(".verdict [role=status]").filter({ has: page.locator("h1", { hasText: pattern }) });
+  return (await status.innerText()).replace(/\s+/g, " ");
+}
+
+/** The name and the text of the file that `act` downloads. */
+export async function downloaded(page, act) {
+  const [download] = await Promise.all([page.waitForEvent("download"), act()]);
+  return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+}
+
+/** Exports the report on screen. `format` is the start of its button's name, such as "JSON". */
+export async function exported(page, format) {
+  await page.getByRole("button", { name: "Export", exact: true }).click();
+  return downloaded(page, () => page.getByRole("dialog").getByRole("button", { name: format }).click());
+}
