@@ -1,35 +1,194 @@
 //! The one pass over every audio sample.
 
+mod clicks;
+mod clipping;
+mod dropouts;
+mod hum;
+mod levels;
+mod loudness;
+#[cfg(test)]
+mod tests;
+
 use serde::{Deserialize, Serialize};
 
+pub use self::clicks::Click;
+pub use self::clipping::FlatPeaks;
+pub use self::dropouts::Stop;
+pub use self::hum::{HumLine, HumWindow};
+pub use self::levels::{ChannelSecond, Levels};
+pub use self::loudness::{Loudness, lufs};
 use crate::{Fault, Span};
+
+pub const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 4_000..=768_000;
+pub const MAX_CHANNELS: usize = 64;
+/// Levels are kept for blocks of about 10 ms, and the rest for ticks of this many blocks.
+pub const BLOCKS_A_TICK: usize = 10;
+pub const TICKS_A_SECOND: usize = 10;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Sound {
     /// From the first sample heard to the end of the last, on the player's clock.
     pub span: Span,
+    pub channels: usize,
+    pub block_s: f64,
+    pub loudness: Loudness,
+    pub levels: Levels,
+    pub flat_peaks: Vec<FlatPeaks>,
+    pub clicks: Vec<Click>,
+    pub stops: Vec<Stop>,
+    pub hum: Vec<HumWindow>,
+}
+
+impl Sound {
+    pub fn blocks(&self, blocks: std::ops::Range<usize>) -> Span {
+        let time = |block: usize| (self.span.start + block as f64 * self.block_s).min(self.span.end);
+        Span::new(time(blocks.start), time(blocks.end))
+    }
+
+    pub fn ticks(&self, ticks: std::ops::Range<usize>) -> Span {
+        self.blocks(ticks.start * BLOCKS_A_TICK..ticks.end * BLOCKS_A_TICK)
+    }
+
+    pub fn seconds(&self, seconds: std::ops::Range<usize>) -> Span {
+        self.ticks(seconds.start * TICKS_A_SECOND..seconds.end * TICKS_A_SECOND)
+    }
+}
+
+/// An amplitude in decibels of full scale, never below −200.
+pub fn decibels(amplitude: f32) -> f32 {
+    20.0 * amplitude.max(1e-10).log10()
+}
+
+fn peak(samples: &[f32]) -> f32 {
+    // Magnitudes order as their bits do, and an integer maximum vectorises.
+    f32::from_bits(samples.iter().map(|sample| sample.abs().to_bits()).max().unwrap_or(0))
+}
+
+/// The sum of products, in lanes so that it vectorises.
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    const LANES: usize = 8;
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a_lanes.iter().zip(b_lanes) {
+        (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+/// Turns a count of samples into time on the player's clock.
+#[derive(Clone, Copy)]
+struct Clock {
+    start: f64,
+    rate: u32,
+}
+
+impl Clock {
+    fn time(self, sample: u64) -> f64 {
+        self.start + sample as f64 / f64::from(self.rate)
+    }
+
+    fn samples(self, seconds: f64) -> usize {
+        ((seconds * f64::from(self.rate)).round() as usize).max(1)
+    }
+}
+
+/// The detectors take whole ticks, so their results do not depend on how a decoder cuts its output.
+#[derive(Clone)]
+struct Detectors {
+    levels: levels::LevelMeter,
+    clipping: clipping::ClipMeter,
+    clicks: clicks::ClickMeter,
+    dropouts: dropouts::DropoutMeter,
+    hum: hum::HumMeter,
+}
+
+impl Detectors {
+    fn push(&mut self, tick: &[Vec<f32>]) {
+        self.levels.push(tick);
+        self.clipping.push(tick);
+        self.clicks.push(tick);
+        self.dropouts.push(tick);
+        self.hum.push(tick);
+    }
 }
 
 pub struct SoundMeter {
-    sample_rate: u32,
-    channels: usize,
-    start: f64,
-    frames: u64,
+    clock: Clock,
+    block: usize,
+    samples: u64,
+    /// Each channel's samples of the tick that is filling.
+    tick: Vec<Vec<f32>>,
+    loudness: loudness::LoudnessMeter,
+    detectors: Detectors,
 }
 
 impl SoundMeter {
     /// Channels come in WAV order (L, R, C, LFE, Ls, Rs). `start` is when the first sample plays.
     pub fn new(sample_rate: u32, channels: usize, start: f64) -> Result<Self, Fault> {
-        Ok(Self { sample_rate, channels, start, frames: 0 })
+        if !SAMPLE_RATES.contains(&sample_rate) || !(1..=MAX_CHANNELS).contains(&channels) {
+            let (lowest, highest) = SAMPLE_RATES.into_inner();
+            return Err(Fault::over_limit(format!(
+                "The sound has {channels} channels at {sample_rate} Hz; Vera measures 1 to {MAX_CHANNELS} channels at \
+                 {lowest} to {highest} Hz."
+            )));
+        }
+        let (clock, block) = (Clock { start, rate: sample_rate }, sample_rate as usize / 100);
+        Ok(Self {
+            clock,
+            block,
+            samples: 0,
+            tick: vec![Vec::with_capacity(block * BLOCKS_A_TICK); channels],
+            loudness: loudness::LoudnessMeter::new(sample_rate, channels)?,
+            detectors: Detectors {
+                levels: levels::LevelMeter::new(block, channels),
+                clipping: clipping::ClipMeter::new(clock, channels),
+                clicks: clicks::ClickMeter::new(clock, channels),
+                dropouts: dropouts::DropoutMeter::new(clock),
+                hum: hum::HumMeter::new(clock),
+            },
+        })
     }
 
     /// Takes the next samples, with no gap: equally many for each channel, one channel after the other.
     pub fn push(&mut self, planar: &[f32]) {
-        self.frames += (planar.len() / self.channels) as u64;
+        // A float file can hold NaN or infinity, which would stay in the filters for good.
+        const WILDEST: f32 = 1000.0;
+        let tamed = |sample: &f32| if sample.is_nan() { 0.0 } else { sample.clamp(-WILDEST, WILDEST) };
+        let length = planar.len() / self.tick.len();
+        let mut done = 0;
+        while done < length {
+            let filled = self.tick[0].len();
+            let count = (self.block - filled % self.block).min(length - done);
+            for (channel, samples) in self.tick.iter_mut().zip(planar.chunks_exact(length)) {
+                channel.extend(samples[done..done + count].iter().map(tamed));
+            }
+            let fresh: Vec<&[f32]> = self.tick.iter().map(|channel| &channel[filled..]).collect();
+            self.loudness.push(&fresh, (filled + count).is_multiple_of(self.block));
+            if filled + count == self.block * BLOCKS_A_TICK {
+                self.detectors.push(&self.tick);
+                self.tick.iter_mut().for_each(Vec::clear);
+            }
+            done += count;
+        }
+        self.samples += length as u64;
     }
 
     /// The measurements so far. More samples may follow.
     pub fn result(&self) -> Sound {
-        Sound { span: Span::new(self.start, self.start + self.frames as f64 / f64::from(self.sample_rate)) }
+        let mut detectors = self.detectors.clone();
+        if !self.tick[0].is_empty() {
+            detectors.push(&self.tick);
+        }
+        Sound {
+            span: Span::new(self.clock.start, self.clock.time(self.samples)),
+            channels: self.tick.len(),
+            block_s: self.block as f64 / f64::from(self.clock.rate),
+            loudness: self.loudness.result(),
+            levels: detectors.levels.finish(),
+            flat_peaks: detectors.clipping.found,
+            clicks: detectors.clicks.found,
+            stops: detectors.dropouts.finish(),
+            hum: detectors.hum.found,
+        }
     }
 }

@@ -1,6 +1,8 @@
 //! What a listener would notice, and what a loudness meter shows.
 
 pub mod overview;
+#[cfg(test)]
+mod signals;
 
 family! {
     loudness::Loudness,
@@ -11,4 +13,50 @@ family! {
     clicks::Clicks,
     channels::Channels,
     ducking::Ducking,
+}
+
+use vera_measure::sound::Sound;
+
+use crate::checks::prelude::*;
+use crate::plan::DeclaredSpan;
+use crate::read::format::Format;
+
+/// Sound this close to either end of the track is at its head or tail.
+const END_S: f64 = 0.1;
+
+fn is_media(cx: &Context) -> bool {
+    cx.asset.is(Format::is_media)
+}
+
+fn measured<'a>(cx: &Context<'a>) -> Result<&'a Sound, Skip> {
+    if !cx.asset.has_sound() {
+        return Err(Skip::not_applicable("The file has no sound track."));
+    }
+    let sound = &cx.read(&cx.asset.readings.sound)?.sound;
+    if sound.span.seconds() > 0.0 { Ok(sound) } else { Err(Skip::not_run("No sound could be decoded.")) }
+}
+
+fn pauses<'a>(cx: &Context<'a>) -> impl Iterator<Item = Span> + use<'a> {
+    cx.plan.pauses.iter().map(DeclaredSpan::span)
+}
+
+/// The ranges of indices over which `flags` holds.
+fn runs(flags: impl IntoIterator<Item = bool>) -> Vec<std::ops::Range<usize>> {
+    let mut runs: Vec<std::ops::Range<usize>> = Vec::new();
+    for (index, _) in flags.into_iter().enumerate().filter(|(_, flag)| *flag) {
+        match runs.last_mut() {
+            Some(run) if run.end == index => run.end += 1,
+            _ => runs.push(index..index + 1),
+        }
+    }
+    runs
+}
+
+fn is_at_an_end(sound: &Sound, span: Span) -> bool {
+    span.start <= sound.span.start + END_S || span.end >= sound.span.end - END_S
+}
+
+/// "-16.2 LUFS".
+fn level(value: impl Into<f64>, unit: &str) -> String {
+    format!("{} {unit}", phrase::number(value.into(), 1))
 }
