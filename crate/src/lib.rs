@@ -12,8 +12,8 @@ pub mod phrase;
 pub mod plan;
 pub mod profile;
 pub mod read;
-#[cfg(not(target_arch = "wasm32"))]
-pub mod reference;
+#[cfg(test)]
+mod reference;
 pub mod report;
 pub mod settings;
 pub mod speech;

@@ -3,8 +3,8 @@ import { appendFileSync, closeSync, openSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { JudgeSettings, Recipients, Report } from "#core";
 import type { JobOptions } from "../src/engine/job.ts";
-import { listFiles, requireFile } from "./files.ts";
-import { handOver } from "./session.ts";
+import { listFiles } from "./files.ts";
+import { handOver, readWith } from "./session.ts";
 import { CommandError } from "./usage.ts";
 
 export const MESSAGE_FLAGS = { messages: { type: "string" }, recipients: { type: "string" } } as const;
@@ -65,22 +65,6 @@ export async function prepareMessages(values: GateValues, page: Page): Promise<R
     throw new CommandError(`the messages cannot be written (${(error as Error).message}).`);
   }
   return readWith(page, "readRecipients", values.recipients);
-}
-
-type Reader = "readReport" | "readRecipients" | "digestCopy";
-
-export async function readWith<Name extends Reader>(
-  page: Page,
-  reader: Name,
-  location: string | undefined,
-): Promise<Awaited<ReturnType<Window["vera"][Name]>> | undefined> {
-  if (location === undefined) return undefined;
-  const files = await handOver(page, [requireFile(location)]);
-  const json = await page.evaluate(
-    async ({ files, reader }) => JSON.stringify(await window.vera[reader](files[0] as File)),
-    { files, reader: reader as Reader },
-  );
-  return JSON.parse(json);
 }
 
 /** The reports among the JSON files of these folders. Other files there, such as plans, are named and passed over. */

@@ -1,38 +1,35 @@
-import { parseArgs } from "node:util";
-import { listFiles, requireFile } from "./files.ts";
-import { handOver, withEngine } from "./session.ts";
+import manifest from "../../package.json";
+import { CHECK_HELP, check } from "./check.ts";
+import { SERVE_HELP, serve } from "./serve.ts";
 import { CommandError } from "./usage.ts";
+import { COMMANDS as REPORT_COMMANDS } from "./verify.ts";
 
-const EXIT = { pass: 0, pass_with_warnings: 0, fail: 1, incomplete: 3 };
+const USAGE_EXIT = 2;
+
+const COMMANDS = new Map(
+  Object.entries({ check: { help: CHECK_HELP, run: check }, serve: { help: SERVE_HELP, run: serve }, ...REPORT_COMMANDS }),
+);
+const HELP = Array.from(COMMANDS.values(), ({ help }) => help).join("\n\n");
+
+async function main([name = "", ...args]: string[]): Promise<number> {
+  const command = COMMANDS.get(name);
+  if (name === "--version") console.log(manifest.version);
+  else if ([name, ...args].some((arg) => arg === "--help" || arg === "-h") || name === "help") console.log(command?.help ?? HELP);
+  else if (command) return command.run(args);
+  else throw new CommandError(`${name ? `there is no command ${name}` : "name a command"}.\n\n${HELP}`);
+  return 0;
+}
+
+// A reader such as `head` may stop early; the exit status still gives the verdict.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 try {
-  const { values, positionals } = parseArgs({
-    allowPositionals: true,
-    options: {
-      profile: { type: "string" },
-      plan: { type: "string" },
-      deep: { type: "boolean" },
-      json: { type: "boolean" },
-    },
-  });
-  const given = listFiles(positionals.slice(1));
-  const report = await withEngine(async (page) => {
-    const files = await handOver(
-      page,
-      given.map((file) => file.location),
-    );
-    const plans = await handOver(page, values.plan ? [requireFile(values.plan)] : []);
-    return page.evaluate(
-      async ({ files, plans, paths, profile, deep }) => {
-        const plan = plans[0] && (await window.vera.readPlan(plans[0]));
-        const named = files.map((file, index) => ({ file, path: paths[index] ?? file.name }));
-        return JSON.stringify(await window.vera.check(named, { plan, profile, deep }), null, 2);
-      },
-      { files, plans, paths: given.map((file) => file.path), profile: values.profile, deep: values.deep },
-    );
-  });
-  console.log(report);
-  process.exitCode = EXIT[(JSON.parse(report) as { verdict: keyof typeof EXIT }).verdict];
+  process.exitCode = await main(process.argv.slice(2));
 } catch (error) {
-  console.error(error instanceof CommandError ? `vera: ${error.message}` : error);
-  process.exitCode = 2;
+  // Status 1 would say that the files failed, so nothing may be left uncaught.
+  const { message, stack } = error as Error;
+  console.error(`vera: ${process.env.VERA_DEBUG ? stack : message}`);
+  process.exitCode = USAGE_EXIT;
 }

@@ -1,14 +1,16 @@
-import type { JSHandle, Page } from "playwright-core";
+import type { Browser, JSHandle, Page } from "playwright-core";
 import type {} from "../src/headless.ts";
 import { launchBrowser } from "./browser.ts";
+import { requireFile } from "./files.ts";
 import { serveSite } from "./site.ts";
 import { CommandError } from "./usage.ts";
 
 /** Runs `use` on a headless page whose `window.vera` is the engine. */
-export async function withEngine<T>(use: (page: Page) => Promise<T>): Promise<T> {
-  const browser = await launchBrowser();
-  const site = await serveSite(0);
+export async function withEngine<T>(use: (page: Page) => Promise<T>, models?: string): Promise<T> {
+  const site = await serveSite(0, models);
+  let browser: Browser | undefined;
   try {
+    browser = await launchBrowser();
     const page = await browser.newPage();
     if (process.env.VERA_DEBUG) page.on("console", (message) => console.error(message.text()));
     await page.goto(`${site.url}headless.html`);
@@ -18,7 +20,7 @@ export async function withEngine<T>(use: (page: Page) => Promise<T>): Promise<T>
     throw usage ? new CommandError(usage) : error;
   } finally {
     site.close();
-    await browser.close();
+    await browser?.close();
   }
 }
 
@@ -27,4 +29,21 @@ export async function handOver(page: Page, locations: string[]): Promise<JSHandl
   const input = page.locator("input");
   await input.setInputFiles(locations);
   return input.evaluateHandle((element: HTMLInputElement) => [...(element.files ?? [])]);
+}
+
+type Reader = "readPlan" | "readProfile" | "readReport" | "readRecipients" | "digestCopy";
+
+/** Has the engine read a file that an option names, if it names one. */
+export async function readWith<Name extends Reader>(
+  page: Page,
+  reader: Name,
+  location: string | undefined,
+): Promise<Awaited<ReturnType<Window["vera"][Name]>> | undefined> {
+  if (location === undefined) return undefined;
+  const files = await handOver(page, [requireFile(location)]);
+  const json = await page.evaluate(
+    async ({ files, reader }) => JSON.stringify(await window.vera[reader](files[0] as File)),
+    { files, reader: reader as Reader },
+  );
+  return JSON.parse(json);
 }

@@ -3,8 +3,8 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Choice, Report, Verification } from "#core";
 import { requireFile } from "./files.ts";
-import { MESSAGE_FLAGS, afterCheck, prepareMessages, readReports, readWith } from "./gate.ts";
-import { handOver, withEngine } from "./session.ts";
+import { MESSAGE_FLAGS, afterCheck, prepareMessages, readReports } from "./gate.ts";
+import { handOver, readWith, withEngine } from "./session.ts";
 import { CommandError } from "./usage.ts";
 
 const CHOICES: Choice[] = ["APPROVE_ANYWAY", "ABORT_JOB", "SKIP_THIS_CHECK", "RETRY_WITH_NEW_APPROACH"];

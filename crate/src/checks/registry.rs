@@ -19,7 +19,7 @@ pub struct Entry {
     pub judge: fn(&Context) -> Result<Outcome, Skip>,
     /// Every limit of the check, given values for some of them.
     pub resolve: fn(&Value) -> Result<Map<String, Value>, UsageError>,
-    #[cfg(not(target_arch = "wasm32"))]
+    #[cfg(test)]
     pub schema: fn(&mut schemars::SchemaGenerator) -> schemars::Schema,
 }
 
@@ -39,7 +39,7 @@ impl Entry {
                 limits.validate().map_err(UsageError)?;
                 Ok(serde_json::json!(limits).as_object().cloned().unwrap_or_default())
             },
-            #[cfg(not(target_arch = "wasm32"))]
+            #[cfg(test)]
             schema: C::json_schema,
         }
     }

@@ -1,4 +1,5 @@
 export { check, type CheckOptions } from "./check.ts";
+export { exportReport, type ExportFormat } from "./exports.ts";
 export { UsageError } from "./fault.ts";
 export * from "./gate/index.ts";
 export { Job, type AssetProgress, type AssetState, type JobEvents, type JobFile, type JobOptions } from "./job.ts";
