@@ -22,6 +22,12 @@ impl DecodedSound {
     pub fn seconds(&self) -> f64 {
         self.sound.span.without(self.damaged.iter().copied()).iter().map(|part| part.seconds()).sum()
     }
+
+    /// Whether more of the declared span is missing, damage aside, than padding or a drifting clock explains.
+    pub fn falls_short_of(&self, declared: Span) -> bool {
+        let missing = declared.without(self.damaged.iter().copied().chain([self.sound.span]));
+        missing.iter().map(|part| part.seconds()).sum::<f64>() > (declared.seconds() * 0.002).max(0.5)
+    }
 }
 
 pub struct SoundStage;

@@ -1,5 +1,9 @@
 //! The file as a whole: its integrity, its format and its tracks.
 
+mod bounds;
+#[cfg(test)]
+mod examples;
+
 family! {
     decode::Decode,
     fast_start::FastStart,

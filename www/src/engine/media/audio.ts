@@ -3,11 +3,14 @@ import { AudioSampleSink, type AudioSample } from "mediabunny";
 import type { Span, TrackEdit, TrackPlayback } from "#core";
 import { StageFault } from "../fault.ts";
 import { playerSpan } from "./clock.ts";
+import { keepingHoles } from "./holes.ts";
 import { audioTrack, nothingDecoded, openInput } from "./input.ts";
 import { recovering } from "./recover.ts";
 
 /** Timestamps are rounded, and recorders' clocks jitter: a smaller step than this is no hole and no overlap. */
 const JITTER_S = 0.03;
+/** Samples past a track's last timestamp are an encoder's padding, unless there are more than this. */
+const LONGEST_PADDING_S = 0.2;
 const LONGEST_HOLE_S = 3600;
 
 export interface AudioBlock {
@@ -31,10 +34,12 @@ export async function* audioBlocks(
   try {
     const track = await audioTrack(input, playback);
     const sink = new AudioSampleSink(track);
-    const decoding = { file, track, open: (start: number, end: number) => sink.samples(start, end) };
+    const trackEnd = await track.computeDuration();
     let splicer: Splicer | undefined;
     for (const edit of playback.edits) {
-      for await (const sample of recovering(decoding, edit.source)) {
+      const mayOverrun = edit === playback.edits.at(-1) && edit.source.end > trackEnd - JITTER_S;
+      const open = (start: number, end: number) => keepingHoles(track, sink.samples(start, mayOverrun ? Infinity : end));
+      for await (const sample of recovering({ file, track, open }, edit.source)) {
         if ("damaged" in sample) {
           onDamage?.(playerSpan(edit, sample.damaged));
           continue;
@@ -42,6 +47,7 @@ export async function* audioBlocks(
         try {
           splicer ??= new Splicer(sample.sampleRate, sample.numberOfChannels);
           yield* splicer.add(sample, edit);
+          if (mayOverrun) yield* splicer.addOverrun(sample, edit);
         } finally {
           sample.close();
         }
@@ -57,6 +63,7 @@ export async function* audioBlocks(
 class Splicer {
   readonly #rate: number;
   readonly #channels: number;
+  readonly #overrun: AudioBlock[] = [];
   #position: number | undefined;
 
   constructor(rate: number, channels: number) {
@@ -91,6 +98,13 @@ class Splicer {
       sample.copyTo(plane, { planeIndex, format: "f32-planar", frameOffset: first, frameCount });
     }
     yield block;
+  }
+
+  /** Takes what lies past the edit's end, and holds it back while it may be padding. */
+  *addOverrun(sample: AudioSample, { source, played }: TrackEdit): Generator<AudioBlock> {
+    const beyond = ({ end }: Span): Span => ({ start: end, end: Infinity });
+    this.#overrun.push(...this.add(sample, { source: beyond(source), played: beyond(played) }));
+    if (sample.timestamp > source.end + LONGEST_PADDING_S) yield* this.#overrun.splice(0);
   }
 
   *#silence(frames: number): Generator<AudioBlock> {

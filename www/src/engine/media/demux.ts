@@ -3,6 +3,7 @@ import { EncodedPacketSink, IsobmffInputFormat } from "mediabunny";
 import type { Input, InputAudioTrack, InputTrack, InputVideoTrack } from "mediabunny";
 import { containerOutput, type Demuxed, type DemuxedAudio, type DemuxedTrack, type DemuxedVideo } from "#core";
 import { openInput, throwIfUnreadable } from "./input.ts";
+import { bytesOf } from "./video-decoder.ts";
 
 /** The container stage's output. It reads the file synchronously, so it runs in a worker. */
 export async function readContainer(file: Blob): Promise<Uint8Array> {
@@ -39,14 +40,11 @@ function mainFirst<Track extends InputTrack>(tracks: Track[], main: Track | null
 
 async function describeTrack(track: InputVideoTrack | InputAudioTrack): Promise<DemuxedTrack> {
   const { codec, description = new ArrayBuffer(0) } = (await track.getDecoderConfig()) ?? {};
-  const record = ArrayBuffer.isView(description)
-    ? new Uint8Array(description.buffer, description.byteOffset, description.byteLength)
-    : new Uint8Array(description);
   return {
     id: track.id,
     codec: (await track.getCodec()) ?? String(await track.getInternalCodecId()),
     parameters: codec ?? null,
-    record: [...record],
+    record: [...bytesOf(description)],
     span: null,
   };
 }

@@ -1,10 +1,11 @@
 /** Single frames, as a player shows them. All of this works in a worker and on the page. */
-import { EncodedPacketSink, VideoSampleSink, type InputVideoTrack, type VideoSample } from "mediabunny";
+import { EncodedPacketSink, type VideoSample } from "mediabunny";
 import { StageFault } from "../fault.ts";
 import { sourceTime } from "./clock.ts";
 import { openInput, videoTrack } from "./input.ts";
 import { mainTracksOf } from "./playback.ts";
-import { recovering, type Damage } from "./recover.ts";
+import { recovering, type Damage, type Decoding } from "./recover.ts";
+import { videoDecoding } from "./video-decoder.ts";
 
 export interface VideoFrames {
   /** As displayed. */
@@ -26,7 +27,7 @@ export async function openFrames(file: Blob): Promise<VideoFrames> {
   try {
     const track = await videoTrack(input, video);
     const [width, height] = [await track.getDisplayWidth(), await track.getDisplayHeight()];
-    const cursor = new Cursor(file, track);
+    const cursor = new Cursor(await videoDecoding(file, track));
     let turn: Promise<unknown> = Promise.resolve();
     return {
       width,
@@ -72,15 +73,13 @@ function draw(sample: VideoSample, width: number, height: number): OffscreenCanv
 
 /** A running decoder, which starts again only to go back, or to leap to a later key frame. */
 class Cursor {
-  readonly #file: Blob;
-  readonly #track: InputVideoTrack;
+  readonly #decoding: Decoding<VideoSample>;
   #samples: AsyncGenerator<VideoSample | Damage> | undefined;
   #shown: VideoSample | Damage | undefined;
   #next: VideoSample | Damage | undefined;
 
-  constructor(file: Blob, track: InputVideoTrack) {
-    this.#file = file;
-    this.#track = track;
+  constructor(decoding: Decoding<VideoSample>) {
+    this.#decoding = decoding;
   }
 
   async seek(time: number): Promise<VideoSample | undefined> {
@@ -97,15 +96,13 @@ class Cursor {
 
   async #leadsTo(time: number): Promise<boolean> {
     if (!this.#shown || startOf(this.#shown) > time) return false;
-    const key = await new EncodedPacketSink(this.#track).getKeyPacket(time, { metadataOnly: true });
+    const key = await new EncodedPacketSink(this.#decoding.track).getKeyPacket(time, { metadataOnly: true });
     return !key || !this.#next || key.timestamp <= startOf(this.#next);
   }
 
   async #restart(start: number): Promise<void> {
     await this.close();
-    const sink = new VideoSampleSink(this.#track);
-    const decoding = { file: this.#file, track: this.#track, open: (from: number) => sink.samples(from) };
-    this.#samples = recovering(decoding, { start, end: Infinity });
+    this.#samples = recovering(this.#decoding, { start, end: Infinity });
     await this.#step();
     await this.#step();
   }

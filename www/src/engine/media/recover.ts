@@ -82,11 +82,11 @@ function within<T>(ms: number, work: Promise<T>): Promise<T> {
 async function nextKeyTime(track: InputTrack, after: number, end: number): Promise<number> {
   if (track.isAudioTrack()) return Math.min(after + AUDIO_STEP_S, end);
   const packets = new EncodedPacketSink(track);
-  const options = { verifyKeyPackets: true };
+  const options = { metadataOnly: true };
   try {
     let key = (await packets.getKeyPacket(after, options)) ?? (await packets.getFirstKeyPacket(options));
     while (key && key.timestamp <= after) key = await packets.getNextKeyPacket(key, options);
-    return Math.min(key?.timestamp ?? end, end);
+    return key ? Math.min(key.timestamp, end) : end;
   } catch {
     // Where even the packets cannot be found, the rest of the range is lost.
     return end;

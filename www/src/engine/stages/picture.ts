@@ -1,19 +1,26 @@
 import { VideoMeter, type VideoOrder } from "#core";
-import { framesRange } from "../media/clock.ts";
-import { nothingDecoded, openInput, videoTrack } from "../media/input.ts";
-import { seeFrames } from "../media/video.ts";
+import { nothingDecoded } from "../media/input.ts";
+import { seeInLanes, withLanes } from "../media/lanes.ts";
+import { splitAtKeys, wholeEdits } from "../media/stretches.ts";
+import { VideoReader } from "../media/video.ts";
 import type { StageContext } from "../stage.ts";
 
-export async function run({ file, order, progress, partial }: StageContext<VideoOrder>): Promise<Uint8Array> {
+/** Each stretch starts a decoder, which costs a few frames' time. */
+const SHORTEST_STRETCH_S = 3;
+
+export function run({ file, order, progress, partial }: StageContext<VideoOrder>): Promise<Uint8Array> {
   const { edits } = order.playback;
   const duration = edits.at(-1)?.played.end ?? 0;
-  const input = openInput(file);
-  const meter = new VideoMeter(order);
-  try {
-    const track = await videoTrack(input, order.playback);
-    let end: number | undefined;
-    for (const edit of edits) {
-      for await (const seen of seeFrames(file, track, order, { edit, range: framesRange(edit) })) {
+  return withLanes(duration, async (lanes) => {
+    const reader = await VideoReader.open(file, order);
+    const meter = new VideoMeter(order);
+    const frames =
+      lanes > 1
+        ? seeInLanes(file, order, splitAtKeys(reader.track, edits, SHORTEST_STRETCH_S), lanes)
+        : reader.see(wholeEdits(edits));
+    try {
+      let end: number | undefined;
+      for await (const seen of frames) {
         if ("damaged" in seen) {
           meter.damaged(seen.damaged.start, seen.damaged.end);
           continue;
@@ -23,11 +30,11 @@ export async function run({ file, order, progress, partial }: StageContext<Video
         progress(end / duration);
         partial(() => meter.output(seen.end));
       }
+      if (end === undefined) throw nothingDecoded(order.playback, "picture");
+      return meter.output(end);
+    } finally {
+      meter.free();
+      reader.close();
     }
-    if (end === undefined) throw nothingDecoded(order.playback, "picture");
-    return meter.output(end);
-  } finally {
-    meter.free();
-    input.dispose();
-  }
+  });
 }

@@ -1,0 +1,66 @@
+/** Shares one long video among several workers, and gives its frames back in order. */
+import { SeenFrame, type VideoOrder } from "#core";
+import { Thread } from "../thread.ts";
+import type { Batch, LaneApi } from "./lane.worker.ts";
+import type { Damage } from "./recover.ts";
+import type { Stretch } from "./stretches.ts";
+import type { Seen } from "./video.ts";
+
+/** A decoder has threads of its own, so a lane keeps a few cores busy. */
+const CORES_A_LANE = 3;
+const MOST_LANES = 4;
+const SHORTEST_SHARED_S = 20;
+/** A lane that is this many batches ahead of the meter waits, so memory does not grow with the file. */
+const MOST_BATCHES_AHEAD = 24;
+const LOCK = "vera-lanes";
+
+/** Runs `work` with the number of lanes to use. One video at a time gets several: a batch keeps the cores busy anyway. */
+export function withLanes<T>(seconds: number, work: (lanes: number) => Promise<T>): Promise<T> {
+  const lanes = Math.min(MOST_LANES, Math.floor(navigator.hardwareConcurrency / CORES_A_LANE));
+  if (lanes < 2 || seconds < SHORTEST_SHARED_S || !navigator.locks) return work(1);
+  return navigator.locks.request(LOCK, { ifAvailable: true }, (lock) => work(lock ? lanes : 1)) as Promise<T>;
+}
+
+export async function* seeInLanes(
+  file: Blob,
+  order: VideoOrder,
+  stretches: AsyncIterable<Stretch>,
+  lanes: number,
+): AsyncGenerator<Seen | Damage> {
+  const threads: Thread<LaneApi>[] = [];
+  const underWay: ReadableStream<Batch>[] = [];
+  let turn = 0;
+  try {
+    for await (const stretch of stretches) {
+      if (underWay.length === lanes) yield* unpacked(underWay.shift());
+      const thread = (threads[turn++ % lanes] ??= startLane());
+      underWay.push(batches(thread, file, order, stretch));
+    }
+    for (const stream of underWay) yield* unpacked(stream);
+  } finally {
+    for (const thread of threads) thread.end();
+  }
+}
+
+function startLane(): Thread<LaneApi> {
+  return new Thread(new Worker(new URL("./lane.worker.ts", import.meta.url), { type: "module" }));
+}
+
+function batches(thread: Thread<LaneApi>, file: Blob, order: VideoOrder, stretch: Stretch): ReadableStream<Batch> {
+  const source: UnderlyingDefaultSource<Batch> = {
+    start: () => thread.call((api) => api.begin(file, order, stretch)),
+    async pull(stream) {
+      const batch = await thread.call((api) => api.nextBatch());
+      if (batch.length > 0) stream.enqueue(batch);
+      else stream.close();
+    },
+  };
+  return new ReadableStream(source, { highWaterMark: MOST_BATCHES_AHEAD });
+}
+
+async function* unpacked(stream: ReadableStream<Batch> | undefined): AsyncGenerator<Seen | Damage> {
+  const reader = stream?.getReader();
+  for (let next = await reader?.read(); next?.value; next = await reader?.read()) {
+    for (const seen of next.value) yield "frame" in seen ? { ...seen, frame: SeenFrame.unpack(seen.frame) } : seen;
+  }
+}
