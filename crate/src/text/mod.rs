@@ -1,8 +1,19 @@
 //! Text from somewhere, with its place: what copy, captions, speech and on-screen text have in common.
 
+pub mod decode;
+pub mod figures;
+pub mod placeholders;
+pub mod readability;
+pub mod repeats;
+pub mod sms;
 mod sources;
+pub mod words;
 
-pub use self::sources::{Passages, needs_screen, needs_speech, passages, wants_models};
+use std::ops::Range;
+
+pub use self::sources::{
+    Passages, has_own_words, has_words, needs_screen, needs_speech, passages, prose, wants_models,
+};
 use crate::{Region, Span};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -13,7 +24,7 @@ pub enum Origin {
     Speech,
 }
 
-/// Words that are read or heard together: a paragraph, a cue, a title on screen, a stretch of speech.
+/// Words that are read or heard together: a paragraph, a run of cues, a title on screen, a stretch of speech.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Passage {
     pub origin: Origin,
@@ -29,4 +40,14 @@ pub struct Place {
     pub line: Option<u32>,
     pub span: Option<Span>,
     pub region: Option<Region>,
+}
+
+impl Passage {
+    /// Where these bytes of the text start, with a span that runs to their end.
+    pub fn place_of(&self, range: &Range<usize>) -> Place {
+        let at = |offset: usize| self.places[..self.places.partition_point(|place| place.offset <= offset)].last();
+        let first = at(range.start).cloned().unwrap_or_default();
+        let end = at(range.end.saturating_sub(1)).and_then(|last| last.span).map_or(f64::MIN, |span| span.end);
+        Place { span: first.span.map(|span| Span::new(span.start, span.end.max(end))), ..first }
+    }
 }

@@ -4,9 +4,12 @@ use super::{Origin, Passage, Place};
 use crate::asset::Kind;
 use crate::checks::Skip;
 use crate::context::Context;
-use crate::read::captions::Cue;
-use crate::read::copy::{Block, BlockRole};
+use crate::read::captions::CaptionTrack;
+use crate::read::copy::Block;
 use crate::stages::{captions, screen_text, transcript};
+
+/// Cues this close are read as one passage, so that a phrase is found across them.
+const RUN_ON_S: f64 = 1.0;
 
 /// What could be read of an asset's words.
 #[derive(Debug, Default)]
@@ -31,14 +34,32 @@ pub fn needs_screen(cx: &Context) -> bool {
     matches!(cx.kind(), Kind::Video | Kind::Animation | Kind::Image) && wants_models(cx)
 }
 
+/// Whether the asset holds words that need no model.
+pub fn has_own_words(cx: &Context) -> bool {
+    cx.kind() == Kind::Copy || captions::has_tracks(cx)
+}
+
+/// Whether the asset may hold words of any origin.
+pub fn has_words(cx: &Context) -> bool {
+    has_own_words(cx) || matches!(cx.kind(), Kind::Video | Kind::Audio | Kind::Animation | Kind::Image)
+}
+
 /// The asset's copy and captions, and its speech and on-screen text where those are needed.
 pub fn passages(cx: &Context) -> Passages {
+    gather(cx, |block| block.text.clone())
+}
+
+/// The same, without what copy sets as program code.
+pub fn prose(cx: &Context) -> Passages {
+    gather(cx, Block::prose)
+}
+
+fn gather(cx: &Context, text_of: fn(&Block) -> String) -> Passages {
     let readings = &cx.asset.readings;
-    let copy = || Ok(cx.read(&readings.copy)?.blocks.iter().filter_map(of_block).collect());
-    let cues = || Ok(captions::tracks(cx)?.iter().flat_map(|track| track.cues.iter().map(of_cue)).collect());
+    let copy = || Ok(cx.read(&readings.copy)?.blocks.iter().map(|block| of_block(block, text_of(block))).collect());
     let sources: [Option<Result<Vec<Passage>, Skip>>; 4] = [
         (cx.kind() == Kind::Copy).then(copy),
-        Some(cues()),
+        Some(captions::worded_tracks(cx).map(|tracks| tracks.into_iter().flat_map(of_track).collect())),
         needs_screen(cx).then(|| cx.read(&readings.screen_text).map(screen_text::passages)),
         needs_speech(cx).then(|| cx.read(&readings.transcript).map(transcript::passages)),
     ];
@@ -52,16 +73,24 @@ pub fn passages(cx: &Context) -> Passages {
     passages
 }
 
-fn of_block(block: &Block) -> Option<Passage> {
+fn of_block(block: &Block, text: String) -> Passage {
     let places = block.lines.iter().map(|&(offset, line)| Place { offset, line: Some(line), ..Place::default() });
-    (block.role != BlockRole::Code).then(|| Passage {
-        origin: Origin::Copy,
-        text: block.text.clone(),
-        places: places.collect(),
-    })
+    Passage { origin: Origin::Copy, text, places: places.collect() }
 }
 
-fn of_cue(cue: &Cue) -> Passage {
-    let place = Place { line: cue.line, span: Some(cue.span), ..Place::default() };
-    Passage { origin: Origin::Captions, text: cue.text.clone(), places: vec![place] }
+fn of_track(track: &CaptionTrack) -> Vec<Passage> {
+    let cues: Vec<_> = track.worded_cues().collect();
+    let runs = cues.chunk_by(|cue, next| (next.span.start - cue.span.end).abs() <= RUN_ON_S);
+    runs.map(|run| {
+        let mut passage = Passage { origin: Origin::Captions, text: String::new(), places: Vec::new() };
+        for cue in run {
+            for (index, words) in cue.text.lines().enumerate() {
+                let line = cue.text_lines.get(index).copied().or(cue.line);
+                passage.places.push(Place { offset: passage.text.len(), line, span: Some(cue.span), region: None });
+                passage.text.extend([words, "\n"]);
+            }
+        }
+        passage
+    })
+    .collect()
 }

@@ -10,3 +10,7 @@ family! {
     sync::CaptionSync,
     accuracy::Accuracy,
 }
+
+pub(super) mod cues;
+mod rolling;
+mod rule_set;

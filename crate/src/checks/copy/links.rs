@@ -195,7 +195,12 @@ mod tests {
     /// An address that ends in "gone" or "shy" is missing or refused; any other answers with `page`.
     fn row(addresses: &[&str], published: Value, page: &str) -> Row {
         let links = addresses.iter().map(|address| Link { address: (*address).to_owned(), ..Link::default() });
-        let blocks = vec![Block { role: BlockRole::Heading(1), text: "Tea & cake".to_owned(), lines: vec![(0, 1)] }];
+        let blocks = vec![Block {
+            role: BlockRole::Heading(1),
+            text: "Tea & cake".to_owned(),
+            lines: vec![(0, 1)],
+            code: Vec::new(),
+        }];
         let copy = CopyText { links: links.collect(), blocks, ..CopyText::default() };
         let plan = json!({"require": [Links::ID], "published": published});
         let mut job = Fixture::of("post.md", |readings| readings.copy = Reading::Done(copy.clone())).plan(plan).job();

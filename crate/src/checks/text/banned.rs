@@ -1,19 +1,100 @@
+use super::sightings::Sightings;
 use crate::checks::prelude::*;
+use crate::stages::screen_text;
+use crate::text::words::{Phrases, tokens};
+use crate::text::{self, Origin};
 
+/// Fails any word or phrase of the plan's `banned` list, in copy, captions, speech or on screen.
+///
+/// Only whole words match: "ass" is not in "class". Case, Unicode form, markup, line breaks, hyphens and the kind of
+/// space or apostrophe make no difference. Video, audio and images are read by models, which the list calls for.
+///
+/// Example: "“CHEAP” in the cue at 0:06.500 (line 11) is banned by the plan."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Banned {}
 
 impl Check for Banned {
     const ID: &str = "text.banned";
-    const TITLE: &str = "Banned";
+    const TITLE: &str = "No banned words";
     const DOMAIN: Domain = Domain::Visual;
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        text::has_words(cx) && (!cx.plan.banned.is_empty() || cx.plan_requires(Self::ID))
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let banned = &cx.plan.banned;
+        if banned.is_empty() {
+            return Err(Skip::not_applicable("The plan's `banned` list is empty."));
+        }
+        let (phrases, passages) = (Phrases::new(banned.iter().map(String::as_str)), text::passages(cx));
+        let mut sightings = Sightings::default();
+        for passage in &passages.found {
+            let fix = if passage.origin == Origin::Speech {
+                "Listen to it, then cut it or record the line again."
+            } else {
+                "Reword it."
+            };
+            for (index, range) in phrases.find(&tokens(&passage.text)) {
+                let is_as_listed = passage.text[range.clone()].to_lowercase() == banned[index].to_lowercase();
+                let listed =
+                    if is_as_listed { String::new() } else { format!(", as {}", phrase::quoted(&banned[index])) };
+                sightings.add(cx, passage, range, &format!("is banned by the plan{listed}."), fix);
+            }
+        }
+        let mut outcome = sightings.outcome(passages.missing)?;
+        outcome.findings.extend(unreadable_on_screen(cx));
+        Ok(outcome)
+    }
+}
+
+fn unreadable_on_screen(cx: &Context) -> Option<Finding> {
+    let screen = cx.asset.readings.screen_text.done()?;
+    let is_unreadable = |words: &&String| !screen_text::can_read(screen, words);
+    let unreadable: Vec<String> =
+        cx.plan.banned.iter().filter(is_unreadable).take(5).map(|words| phrase::quoted(words)).collect();
+    let message = format!("The model that reads the screen lacks the letters of {}.", phrase::list(&unreadable, "and"));
+    (!unreadable.is_empty())
+        .then(|| Finding::new(Severity::Uncertain, message, "Look for such words in the picture yourself."))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::checks::captions::cues::testing::{assert_finds, sidecar, video};
+    use crate::checks::copy::testing::{assert_says, copy};
+    use crate::report::{Row, RowResult};
+    use crate::testing::Fixture;
+
+    fn row(fixture: Fixture) -> Row {
+        fixture.plan(json!({"banned": ["cheap", "Cheap", "ass", "risk free"]})).row::<Banned>()
+    }
+
+    #[test]
+    fn a_phrase_is_found_across_markup_and_lines_but_not_across_blocks() {
+        let page = "<p>A class of <b>ch</b>eap\n<i>risk</i>&nbsp;\nfree rides</p>\n<td>risk<p>free";
+        assert_says(&row(copy("a.html", page)), &[(1, "“cheap”"), (2, "“risk free”")]);
+    }
+
+    #[test]
+    fn a_phrase_is_found_across_cues_that_run_on() {
+        let found = row(sidecar(&[(1.0, 2.0, "It is risk"), (2.0, 4.0, "free, a risk"), (9.0, 11.0, "free to all")]));
+        assert_finds(&found, &[(1.0, "risk free")]);
+        assert_eq!(found.findings[0].end, Some(4.0));
+    }
+
+    #[test]
+    fn many_uses_make_a_short_list() {
+        let found = row(copy("a.txt", &"So cheap.\n".repeat(40)));
+        assert_eq!((found.findings.len(), &found.measured["found"]), (5, &json!(40)));
+    }
+
+    #[test]
+    fn a_video_that_was_not_heard_and_read_does_not_pass() {
+        let unread = row(Fixture::of("clip.mp4", video(|_| {})));
+        assert_eq!((unread.result, unread.required), (RowResult::NotRun, true));
     }
 }

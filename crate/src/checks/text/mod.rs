@@ -7,3 +7,5 @@ family! {
     banned::Banned,
     watermark::Watermark,
 }
+
+mod sightings;

@@ -1,19 +1,130 @@
+use super::sightings::Sightings;
 use crate::checks::prelude::*;
+use crate::job::names::comparable;
+use crate::text::{self, Origin, Passage, Place, placeholders};
 
+/// Fails text that a template, a draft or a program left behind.
+///
+/// That is lorem ipsum, TBD, XXX, merge tags such as `{{name}}`, fields such as `[First Name]`, "undefined", NaN, a € or %
+/// with no number, and "Media Offline". Copy and captions are always read, and a deep check reads the screen and listens
+/// for filler. Scripts, styles and code samples are not copy.
+///
+/// Example: "“{{first_name}}” on line 3 is a placeholder."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Placeholder {}
+pub struct Placeholder {
+    /// Text that is meant to be there, such as a merge tag that the mailer fills in.
+    pub allow: Vec<String>,
+}
 
 impl Check for Placeholder {
     const ID: &str = "text.placeholder";
-    const TITLE: &str = "Placeholder";
+    const TITLE: &str = "No placeholder text";
     const DOMAIN: Domain = Domain::Visual;
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        text::has_words(cx) && (cx.kind() != Kind::Audio || Self::called_for(cx))
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn called_for(cx: &Context) -> bool {
+        text::has_own_words(cx) || text::needs_screen(cx) || text::needs_speech(cx)
+    }
+
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let key = |words: &str| comparable(words).split_whitespace().collect::<String>();
+        let allowed: Vec<String> = self.allow.iter().map(|words| key(words)).collect();
+        let (passages, addresses) = (text::prose(cx), addresses(cx));
+        let in_words = passages.found.iter().map(|passage| (passage, find(passage), "is a placeholder."));
+        let in_addresses = addresses
+            .iter()
+            .map(|address| (address, placeholders::tags(&address.text), "is a placeholder in an address."));
+        let mut sightings = Sightings::default();
+        for (passage, ranges, fault) in in_words.chain(in_addresses) {
+            for range in ranges.into_iter().filter(|range| !allowed.contains(&key(&passage.text[range.clone()]))) {
+                let fault =
+                    if passage.text[range.clone()].chars().all(is_sign) { "has no number with it." } else { fault };
+                let fix = "Put in the real words or value. If it is meant, list it under this check's `allow`.";
+                sightings.add(cx, passage, range, fault, fix);
+            }
+        }
+        let mut outcome = sightings.outcome(passages.missing)?;
+        if cx.kind() == Kind::Video && !text::needs_screen(cx) {
+            let message = "Only the caption track was read, and not the text on screen.";
+            outcome.findings.push(Finding::new(Severity::Note, message, "Run a deep check to read the screen too."));
+        }
+        Ok(outcome)
+    }
+}
+
+fn is_sign(c: char) -> bool {
+    c == '%' || text::figures::CURRENCY_SIGNS.contains(&c)
+}
+
+fn find(passage: &Passage) -> Vec<std::ops::Range<usize>> {
+    match passage.origin {
+        Origin::Speech => placeholders::filler(&passage.text),
+        // On its own, a sign on screen is an icon, or part of a price that is set in two sizes.
+        Origin::Screen if !passage.text.contains(char::is_alphabetic) => Vec::new(),
+        _ => placeholders::find(&passage.text),
+    }
+}
+
+/// The addresses of links and pictures that the words do not already show.
+fn addresses(cx: &Context) -> Vec<Passage> {
+    let Some(copy) = cx.asset.readings.copy.data() else { return Vec::new() };
+    let links = copy
+        .links
+        .iter()
+        .chain(&copy.canonical)
+        .filter(|link| link.address != link.text)
+        .map(|link| (&link.address, link.line));
+    let passage = |(address, line): (&String, u32)| {
+        let places = vec![Place { line: Some(line), ..Place::default() }];
+        Passage { origin: Origin::Copy, text: crate::read::copy::unescaped(address), places }
+    };
+    links.chain(copy.images.iter().map(|image| (&image.address, image.line))).map(passage).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::checks::captions::cues::testing::{assert_finds, sidecar, video};
+    use crate::checks::copy::testing::{assert_says, copy};
+    use crate::report::RowResult;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn a_placeholder_in_a_cue_has_its_time_and_line() {
+        let row = sidecar(&[(1.0, 2.0, "Fine"), (2.0, 4.0, "Hello\n<i>{{first_name}}</i>")]).row::<Placeholder>();
+        assert_finds(&row, &[(2.0, "“{{first_name}}”")]);
+        assert_eq!((row.result, row.findings[0].line), (RowResult::Fail, Some(8)));
+    }
+
+    #[test]
+    fn scripts_styles_comments_and_code_are_not_copy() {
+        let page = "<style>a{}/*TBD*/</style><script>x=NaN</script><!-- TODO --><p>A banana gives <code>NaN</code>.";
+        assert_says(&copy("a.html", page).row::<Placeholder>(), &[]);
+        assert_says(&copy("a.md", "Use `{{name}}`:\n\n```\nundefined\n```\n").row::<Placeholder>(), &[]);
+    }
+
+    #[test]
+    fn alt_text_and_addresses_are_read_and_a_meant_tag_can_be_allowed() {
+        let page = || copy("a.md", "![Lorem ipsum](a.png)\n\n[Leave]({{unsubscribe}})\n\nOnly **€** today");
+        assert_says(&page().row::<Placeholder>(), &[(1, "Lorem ipsum"), (3, "in an address"), (5, "no number")]);
+        let plan = json!({"limits": {"text.placeholder": {"allow": ["{{ Unsubscribe }}", "€"]}}});
+        assert_says(&page().plan(plan).row::<Placeholder>(), &[(1, "Lorem ipsum")]);
+    }
+
+    #[test]
+    fn a_video_needs_a_deep_check_and_cannot_pass_unread() {
+        let row = |deep| {
+            Fixture::of("clip.mp4", video(|_| {})).settings(|settings| settings.deep = deep).row::<Placeholder>()
+        };
+        assert_eq!(
+            [false, true].map(row).map(|row| (row.result, row.required)),
+            [(RowResult::NotRun, false), (RowResult::NotRun, true)]
+        );
     }
 }

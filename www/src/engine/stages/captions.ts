@@ -1,5 +1,6 @@
-import { StageFault } from "../fault.ts";
+import { type CaptionsOrder, readCaptions } from "#core";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The captions stage is not built."));
+export function run({ file, order }: StageContext<CaptionsOrder>): Promise<Uint8Array> {
+  return Promise.resolve(readCaptions(file, order));
 }

@@ -1,5 +1,6 @@
-import { StageFault } from "../fault.ts";
+import { type Format, readCopy } from "#core";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The copy stage is not built."));
+export function run({ file, order }: StageContext<Format>): Promise<Uint8Array> {
+  return Promise.resolve(readCopy(file, order));
 }

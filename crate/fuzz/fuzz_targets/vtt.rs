@@ -1,0 +1,7 @@
+#![no_main]
+
+use vera::read::format::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    vera_fuzz::check_captions("a.vtt", Format::Vtt, &[b"WEBVTT", bytes].concat());
+});

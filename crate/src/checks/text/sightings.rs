@@ -1,0 +1,62 @@
+//! Findings for words that should not be where they are.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use crate::checks::prelude::*;
+use crate::text::repeats::merged;
+use crate::text::{Origin, Passage};
+
+/// How many places of the same words get a finding each.
+const LISTED: usize = 5;
+
+/// Failures, grouped by the words at fault.
+#[derive(Default)]
+pub struct Sightings {
+    groups: Vec<Vec<Finding>>,
+    group_of: HashMap<String, usize>,
+    count: usize,
+}
+
+impl Sightings {
+    /// Adds "“words” on line 3 `fault`", once for each place.
+    pub fn add(&mut self, cx: &Context, passage: &Passage, range: Range<usize>, fault: &str, fix: &str) {
+        let (place, words) = (passage.place_of(&range), &passage.text[range]);
+        let time = place.span.map(|span| cx.place(span.start)).unwrap_or_default();
+        let site = match (passage.origin, place.line) {
+            (Origin::Copy, Some(line)) => format!(" on line {line}"),
+            (Origin::Copy, None) => String::new(),
+            (Origin::Captions, Some(line)) => format!(" in the cue at {time} (line {line})"),
+            (Origin::Captions, None) => format!(" in the caption track at {time}"),
+            (Origin::Screen, _) if cx.kind() == Kind::Image => " in the picture".to_owned(),
+            (Origin::Screen, _) => format!(" on screen at {time}"),
+            (Origin::Speech, _) => format!(", heard at {time},"),
+        };
+        let finding =
+            Finding::new(Severity::Fail, format!("{}{site} {fault}", phrase::quoted(words)), fix).quoting(words);
+        let finding = Finding { line: place.line, region: place.region, ..finding };
+        let finding = place.span.filter(|_| cx.kind() != Kind::Image).into_iter().fold(finding, Finding::during);
+        let group =
+            *self.group_of.entry(format!("{:?} {}", passage.origin, words.to_lowercase())).or_insert(self.groups.len());
+        self.groups.resize_with(self.groups.len().max(group + 1), Vec::new);
+        self.count += 1;
+        if self.groups[group].last() != Some(&finding) {
+            self.groups[group].push(finding);
+        }
+    }
+
+    /// With words `missing` there can be a failure, but no pass.
+    pub fn outcome(self, missing: Option<Skip>) -> Result<Outcome, Skip> {
+        let mut findings: Vec<Finding> = self.groups.into_iter().flat_map(|group| merged(group, LISTED)).collect();
+        match missing {
+            Some(skip) if findings.is_empty() => return Err(skip),
+            // Uncertain, so that waiving the failures does not clear what was never read.
+            Some(Skip::NotRun(reason) | Skip::NotApplicable(reason)) => {
+                let message = format!("Not all of the words were read. {reason}");
+                findings.push(Finding::new(Severity::Uncertain, message, "Check again once they can be read."));
+            }
+            None => {}
+        }
+        Ok(Outcome::new(findings).measured("found", self.count))
+    }
+}
