@@ -9,8 +9,9 @@ use crate::Region;
 
 /// Levels by which a cell must differ from the ground to be a mark on it.
 const FAINTEST_MARK: u8 = 10;
-/// The encoder leaves a speck or two on the first frame of a fill.
+/// The encoder leaves a faint speck or two on the first frame of a fill.
 const SPECKS: usize = 2;
+const STRONGEST_SPECK: u8 = 40;
 /// The most cells that a logo, a time code and a caption cover together.
 const LARGEST_OVERLAY: usize = Grid::CELLS / 20;
 /// Pixel-sized detail stronger than this is a texture, though its cells are all alike.
@@ -56,6 +57,7 @@ impl Ground {
             } else {
                 marks.push(cell as u16);
                 central += usize::from(is_central(cell));
+ if difference > STRONGEST_SPECK && is_central(cell) { return None; }
             }
             if central > SPECKS || marks.len() > LARGEST_OVERLAY || unevenness > Grid::CELLS / 20 {
                 return None;

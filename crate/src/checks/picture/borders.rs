@@ -120,3 +120,34 @@ fn allows_bars(margins: &Margins, depth: f32) -> bool {
         None => margins.depths.iter().any(|black| *black >= depth - TOLERANCE),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::picture::reel::*;
+
+    #[test]
+    fn bars_that_come_and_go_are_placed_and_measured() {
+        let reel = Reel::new().pan(1, 10).pan_with(1, 25, |_, frame| frame.pillarbox(40)).pan(1, 10);
+        let row = reel.fixture().row::<Borders>();
+        let expected = "Pillarbox for 1 s from 0:00.400: black bars at the left and right each take 12.5% of the frame.";
+        assert_eq!(row.findings.iter().map(|finding| finding.message.as_str()).collect::<Vec<_>>(), [expected]);
+    }
+
+    #[test]
+    fn a_letterbox_is_one_finding_through_black_and_captions() {
+        let letterbox = |n: usize, frame: &mut Canvas| {
+            frame.rectangle(0..320, 0..22, BLACK);
+            frame.rectangle(0..320, 158..180, BLACK);
+            frame.rectangle(60..60 + 200 * (n / 5 % 2), 165..172, WHITE);
+        };
+        let reel = Reel::new().fill(BLACK, 5).pan_with(1, 20, letterbox).fill(BLACK, 5).pan_with(2, 20, letterbox);
+        assert_eq!(reel.found::<Borders>(), [(Warn, 0, 50)]);
+    }
+
+    #[test]
+    fn a_title_on_black_a_dark_scene_and_one_dark_side_are_no_bars() {
+        let reel = Reel::new().card(BLACK, 20, |_, frame| frame.word(150, 85)).pan_with(1, 20, |_, frame| frame.grade(0.5, -60.0));
+        assert_eq!(reel.pan_with(2, 20, |_, frame| frame.rectangle(0..60, 0..180, BLACK)).found::<Borders>(), []);
+    }
+}

@@ -95,3 +95,53 @@ impl Cadence {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::checks::picture::reel::*;
+
+    fn cuts(reel: Reel) -> serde_json::Value {
+        reel.fixture().row::<Cadence>().measured["cuts"].clone()
+    }
+
+    #[test]
+    fn cuts_and_shots_are_measured() {
+        let row = Reel::new().pan(1, 25).pan(2, 50).pan(3, 75).fixture().row::<Cadence>();
+        let expected = json!({"cuts": [1.0, 3.0], "cuts_per_minute": 20.0, "median_shot_s": 2.0, "longest_shot_s": 3.0});
+        assert_eq!((json!(row.measured), row.findings), (expected, vec![]));
+    }
+
+    #[test]
+    fn a_camera_flash_and_a_fade_are_no_cuts() {
+        let flashes = Reel::new().pan(1, 20).pan_with(1, 2, |_, frame| frame.grade(1.2, 70.0)).pan(1, 20).fill(WHITE, 1).pan(1, 20);
+        assert_eq!(cuts(flashes.pan_with(1, 12, |n, frame| frame.grade(1.0 - n as f32 / 12.0, 0.0))), json!([]));
+    }
+
+    #[test]
+    fn a_jump_cut_in_a_talking_head_is_a_cut() {
+        assert_eq!(cuts(Reel::new().talk(100, 25).talk(125, 25)), json!([1.0]));
+    }
+
+    #[test]
+    fn a_blinking_caret_is_almost_no_change_but_a_talking_head_is_change() {
+        let caret = |n: usize, frame: &mut Canvas| frame.rectangle(100..102, 80..84 + 4 * (n / 12 % 2), BLACK);
+        assert_eq!(Reel::new().card(WHITE, 110, caret).talk(100, 110).found::<Cadence>(), [(Warn, 0, 110)]);
+    }
+
+    #[test]
+    fn a_still_is_left_to_the_frozen_check() {
+        assert_eq!(Reel::new().pan(1, 10).hold(120).found::<Cadence>(), []);
+    }
+
+    #[test]
+    fn a_pace_in_the_plan_is_binding() {
+        let plan = json!({"limits": {"picture.cadence": {"max_shot_s": 1.5}}});
+        assert_eq!(Reel::new().pan(1, 25).pan(2, 50).found_under::<Cadence>(plan), [(Fail, 25, 75)]);
+        let plan = json!({"limits": {"picture.cadence": {"min_cuts_per_minute": 30}}});
+        let row = Reel::new().pan(1, 25).pan(2, 50).fixture().plan(plan).row::<Cadence>();
+        assert_eq!(row.findings[0].message, "The edit has 20 cuts a minute; 30 cuts a minute is the least.");
+    }
+}

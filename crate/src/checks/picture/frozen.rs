@@ -88,3 +88,63 @@ impl Frozen {
             .against(phrase::seconds(span.seconds()), limit)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::checks::picture::reel::*;
+
+    fn freeze(repeats: usize) -> Reel {
+        Reel::new().pan(1, 50).hold(repeats).pan(1, 20)
+    }
+
+    #[test]
+    fn footage_that_stops_dead_warns_and_then_fails() {
+        assert_eq!(freeze(30).found::<Frozen>(), []);
+        assert_eq!(freeze(39).found::<Frozen>(), [(Warn, 49, 89)]);
+        assert_eq!(freeze(49).found::<Frozen>(), [(Fail, 49, 99)]);
+    }
+
+    #[test]
+    fn the_pulse_of_a_key_frame_does_not_end_a_freeze() {
+        let pulsing = (0..5).fold(Reel::new().pan(1, 50).hold(11), |reel, n| reel.hold_with(12, |_, frame| frame.requantise(n)));
+        assert_eq!(pulsing.pan(1, 10).found::<Frozen>(), [(Fail, 49, 121)]);
+    }
+
+    #[test]
+    fn a_hold_has_a_tail_and_excuses_only_its_part() {
+        let found = |repeats| freeze(repeats).found_under::<Frozen>(json!({"holds": [{"start": 1.96, "end": 3.25}]}));
+        assert_eq!(found(80), []);
+        assert_eq!(found(110), [(Fail, 100, 160)]);
+    }
+
+    #[test]
+    fn a_card_warns_unless_the_plan_lists_holds() {
+        let reel = || Reel::new().pan(1, 10).card(NAVY, 60, |_, frame| frame.word(150, 85)).pan(2, 10);
+        assert_eq!(reel().found::<Frozen>(), [(Warn, 10, 70)]);
+        assert_eq!(reel().found_under::<Frozen>(json!({"holds": []})), [(Fail, 10, 70)]);
+    }
+
+    #[test]
+    fn slides_that_animate_and_rest_are_one_warning() {
+        let slide = |reel: Reel, row: usize| reel.card(NAVY, 70, move |n, frame| frame.word(10 * n.min(14), 40 + 25 * row));
+        assert_eq!((0..4).fold(Reel::new(), slide).found::<Frozen>(), [(Warn, 14, 70)]);
+    }
+
+    #[test]
+    fn a_photograph_that_is_cut_to_or_dissolved_to_only_warns() {
+        assert_eq!(Reel::new().pan(1, 40).pan(2, 1).hold(60).found::<Frozen>(), [(Warn, 40, 101)]);
+        let photograph = Canvas::scene(2, 0);
+        let dissolve = Reel::new().pan(1, 50).hold_with(20, |n, frame| frame.mix(&photograph, (n + 1) as f32 / 20.0));
+        assert_eq!(dissolve.hold(60).found::<Frozen>(), [(Warn, 69, 130)]);
+    }
+
+    #[test]
+    fn a_cursor_a_slow_fade_and_blank_frames_are_not_frozen() {
+        let cursor = Reel::new().card(WHITE, 75, |n, frame| frame.rectangle(100 + n..104 + n, 80..86, BLACK));
+        let fade = cursor.pan(1, 1).hold_with(75, |n, frame| frame.grade(1.0 - n as f32 / 300.0, 0.0));
+        assert_eq!(fade.fill(BLACK, 75).found::<Frozen>(), []);
+    }
+}

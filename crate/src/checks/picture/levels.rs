@@ -171,3 +171,38 @@ fn is_clipped_footage(frame: &FrameStats) -> bool {
 fn is_faint_footage(frame: &FrameStats) -> bool {
     frame.tones.shaded >= 0.05 && frame.change.extent >= 0.05
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::picture::reel::*;
+
+    use crate::report::RowResult;
+
+    #[test]
+    fn each_bad_grade_is_named() {
+        let grades = [(2.0, -270.0, "crushed"), (2.0, 10.0, "blown"), (0.07, 0.0, "very dark"), (0.1, 140.0, "washed out")];
+        for (gain, lift, words) in grades {
+            let reel = Reel::new().pan(1, 5).pan_with(1, 40, |_, frame| frame.grade(gain, lift));
+            let findings = reel.fixture().row::<Levels>().findings;
+            assert!(findings.iter().any(|finding| finding.message.contains(words)), "{words}: {findings:?}");
+        }
+    }
+
+    #[test]
+    fn plain_footage_a_dim_scene_and_slides_pass() {
+        let reel = Reel::new().pan(1, 40).pan_with(2, 40, |_, frame| frame.grade(0.25, 0.0));
+        let slides = reel.card(WHITE, 40, |n, frame| frame.rectangle(100 + n..150 + n, 80..90, BLACK));
+        assert_eq!(slides.card(BLACK, 40, |_, frame| frame.word(150, 85)).found::<Levels>(), []);
+    }
+
+    #[test]
+    fn levels_out_of_range_are_found_in_sdr_and_hdr_is_not_judged() {
+        let judged = |is_hdr| {
+            let mut picture = Reel::new().pan(1, 40).picture();
+            picture.frames.iter_mut().for_each(|frame| (frame.detail.out_of_range, frame.is_hdr) = (0.2, is_hdr));
+            fixture(picture).row::<Levels>().result
+        };
+        assert_eq!([judged(false), judged(true)], [RowResult::Warn, RowResult::NotApplicable]);
+    }
+}

@@ -1,12 +1,14 @@
 use std::ops::Range;
 
-use vera_measure::picture::{Picture, median};
+use vera_measure::picture::{FrameStats, Picture, median};
 
-use super::shared::{above_zero, examined, failures_apart};
+use super::shared::{above_zero, examined, failures_apart, shares};
 use crate::checks::prelude::*;
 
 /// Shallow focus and motion blur together leave a shot less soft than this, in octaves.
 const SOFTER_THAN_ANY_LENS: f32 = 1.7;
+/// A picture less soft than this looks sharp, whatever came before it.
+const VISIBLY_SOFT: f32 = 1.2;
 /// Focus does not change by this many octaves from one frame to the next.
 const STEP: f32 = 0.25;
 
@@ -22,13 +24,15 @@ pub struct Quality {
     pub max_blocking: f64,
     /// The least fine detail that a stretch may have, as a share of what the rest of the footage has.
     pub min_detail: f64,
-    /// A stretch is reported once it lasts this many seconds.
+    /// The least that it may have when the loss comes in the middle of a shot, as a share of the detail beside it.
+ pub min_detail_within_shot: f64,
+ /// A stretch is reported once it lasts this many seconds.
     pub min_s: f64,
 }
 
 impl Default for Quality {
     fn default() -> Self {
-        Self { max_blocking: 0.8, min_detail: 0.6, min_s: 0.8 }
+        Self { max_blocking: 0.8, min_detail: 0.6, min_detail_within_shot: 0.72, min_s: 0.8 }
     }
 }
 
@@ -42,7 +46,8 @@ impl Check for Quality {
     }
 
     fn validate(&self) -> Result<(), String> {
-        above_zero(&[("max_blocking", self.max_blocking), ("min_detail", self.min_detail), ("min_s", self.min_s)])
+        shares(&[("min_detail", self.min_detail), ("min_detail_within_shot", self.min_detail_within_shot)])?;
+above_zero(&[("max_blocking", self.max_blocking), ("min_s", self.min_s)])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
@@ -82,36 +87,53 @@ impl Quality {
     }
 
     fn soft_stretches(&self, cx: &Context, picture: &Picture, usual: f32) -> Vec<Finding> {
-        let detail = |softness: f32, against: f32| f64::from((against - softness).exp2());
         let (cuts, steps) = (picture.edits().cuts, steps(picture));
         let mut bounds = [&[0, picture.frames.len()], cuts.as_slice(), steps.as_slice()].concat();
         bounds.sort_unstable();
         bounds.dedup();
-        // The change in softness at a bound, when the picture itself goes on across it.
         let rise_within_shot = |bound: usize| {
             steps.binary_search(&bound).ok().filter(|_| cuts.binary_search(&bound).is_err())?;
             Some(softness(picture, bound..bound + 5)? - softness(picture, bound.saturating_sub(5)..bound)?)
         };
-        let is_soft = |part: &Range<usize>| {
-            softness(picture, part.clone()).is_some_and(|own| {
-                let is_far_softer = own >= SOFTER_THAN_ANY_LENS && detail(own, usual) < self.min_detail;
-                let leap = rise_within_shot(part.start).unwrap_or(0.0).max(-rise_within_shot(part.end).unwrap_or(0.0));
-                is_far_softer || own >= 1.2 && own >= usual + STEP && detail(leap, 0.0) < 1.2 * self.min_detail
-            })
+        let loss_in = |part: Range<usize>| {
+            let (own, span) = (softness(picture, part.clone())?, picture.span(part.clone()));
+            let leap = rise_within_shot(part.start).unwrap_or(0.0).max(-rise_within_shot(part.end).unwrap_or(0.0));
+            let loss = |octaves: f32, key, limit, beside| Loss { span, detail: (-octaves).exp2().into(), key, limit, beside };
+            let overall = loss(own - usual, "min_detail", self.min_detail, "the rest");
+            let sudden = loss(leap, "min_detail_within_shot", self.min_detail_within_shot, "the same shot");
+            let candidates = [(own >= SOFTER_THAN_ANY_LENS, overall), (own >= VISIBLY_SOFT.max(usual + STEP), sudden)];
+            candidates.into_iter().find(|(counts, loss)| *counts && loss.detail < loss.limit).map(|(_, loss)| loss)
         };
-        let parts = bounds.windows(2).map(|pair| pair[0]..pair[1]).filter(is_soft).map(|part| picture.span(part));
-        let findings = Span::merged(parts, 0.25).into_iter().filter(|span| span.lasts(self.min_s)).map(|span| {
-            let share = phrase::percent(detail(softness(picture, picture.frames_in(span)).unwrap_or(usual), usual));
-            let (length, place) = (phrase::seconds(span.seconds()), cx.place(span.start));
-            Finding::new(
-                cx.severity::<Self>("min_detail"),
-                format!("The picture has much lower resolution for {length} from {place}: {share} of the detail of the rest."),
-                "Replace the preview or proxy with the full-size clip.",
-            )
-            .during(span)
-            .against(share, phrase::percent(self.min_detail))
+        let mut losses: Vec<Loss> = bounds.windows(2).filter_map(|pair| loss_in(pair[0]..pair[1])).collect();
+        losses.dedup_by(|next, kept| {
+            let joins = next.span.start - kept.span.end <= 0.25;
+            kept.span.end = if joins { next.span.end } else { kept.span.end };
+            joins
         });
-        failures_apart(findings.collect(), 4)
+        failures_apart(losses.iter().filter(|loss| loss.span.lasts(self.min_s)).map(|loss| loss.finding(cx)).collect(), 4)
+    }
+}
+
+/// A stretch with only the share `detail` of the fine detail of what is `beside` it.
+struct Loss {
+    span: Span,
+    detail: f64,
+    beside: &'static str,
+    key: &'static str,
+    limit: f64,
+}
+
+impl Loss {
+    fn finding(&self, cx: &Context) -> Finding {
+        let (length, place) = (phrase::seconds(self.span.seconds()), cx.place(self.span.start));
+        let (share, beside) = (phrase::percent(phrase::round(self.detail, 2)), self.beside);
+        Finding::new(
+            cx.severity::<Quality>(self.key),
+            format!("The picture has much lower resolution for {length} from {place}: {share} of the detail of {beside}."),
+            "Replace the preview or proxy with the full-size clip.",
+        )
+        .during(self.span)
+        .against(share, phrase::percent(self.limit))
     }
 }
 
@@ -125,7 +147,7 @@ fn softness(picture: &Picture, frames: Range<usize>) -> Option<f32> {
 /// The frames at which softness changes at once, and stays changed.
 fn steps(picture: &Picture) -> Vec<usize> {
     const SIDE: usize = 3;
-    let is_step = |around: &[vera_measure::picture::FrameStats]| {
+    let is_step = |around: &[FrameStats]| {
         let (mut lowest, mut highest) = ([f32::MAX; 2], [f32::MIN; 2]);
         for (index, frame) in around.iter().enumerate() {
             let (side, octaves) = (index / SIDE, frame.detail.softness?);
@@ -135,4 +157,27 @@ fn steps(picture: &Picture) -> Vec<usize> {
     };
     let windows = picture.frames.windows(2 * SIDE).enumerate();
     windows.filter(|(_, around)| is_step(around) == Some(true)).map(|(first, _)| first + SIDE).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::picture::reel::*;
+
+    #[test]
+    fn a_low_resolution_stretch_is_found_within_a_shot() {
+        let reel = Reel::new().pan(1, 30).pan_with(1, 25, |_, frame| frame.blur(0..320)).pan(1, 30);
+        assert_eq!(reel.found::<Quality>(), [(Warn, 30, 55)]);
+    }
+
+    #[test]
+    fn shallow_focus_is_no_fault() {
+        let portrait = |_, frame: &mut Canvas| [0..120, 200..320].into_iter().for_each(|side| frame.blur(side));
+        assert_eq!(Reel::new().pan(1, 40).pan_with(2, 25, portrait).found::<Quality>(), []);
+    }
+
+    #[test]
+    fn blocks_on_the_encoders_grid_are_found() {
+        assert_eq!(Reel::new().pan(1, 10).pan_with(1, 25, |_, frame| frame.starve()).found::<Quality>(), [(Warn, 10, 35)]);
+    }
 }

@@ -41,3 +41,27 @@ impl Check for StrayFrame {
         Ok(Outcome::new(failures_apart(strays.collect(), 12).into_iter().chain(ends)).measured("count", inside.len()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::checks::picture::reel::*;
+
+    #[test]
+    fn up_to_three_frames_of_another_shot_are_stray() {
+        let found = |frames| Reel::new().pan(1, 20).pan(2, frames).pan(1, 20).found::<StrayFrame>();
+        assert_eq!([found(1), found(3), found(4)], [vec![(Warn, 20, 21)], vec![(Warn, 20, 23)], vec![]]);
+    }
+
+    #[test]
+    fn what_is_left_of_a_clip_at_a_cut_is_stray() {
+        assert_eq!(Reel::new().pan(1, 20).pan(2, 2).pan(3, 20).found::<StrayFrame>(), [(Warn, 20, 22)]);
+        assert_eq!(Reel::new().pan(1, 20).pan(2, 1).found::<StrayFrame>(), [(Note, 20, 21)]);
+    }
+
+    #[test]
+    fn flashes_blank_frames_and_a_fast_montage_are_not_stray() {
+        let flash = Reel::new().pan(1, 20).pan_with(1, 1, |_, frame| frame.grade(1.5, 90.0)).pan(1, 20).fill(BLACK, 1).pan(1, 20);
+        assert_eq!((2..12).fold(flash, |reel, scene| reel.pan(scene, 5)).found::<StrayFrame>(), []);
+    }
+}

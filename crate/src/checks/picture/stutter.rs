@@ -9,6 +9,9 @@ const VISIBLE_SPEED: f32 = 1.5;
 /// Animation on fours, or 15 frames a second shown at 60.
 const LONGEST_REGULAR_HOLD: usize = 4;
 
+/// The period of 24 frames a second shown at 25. Even two repeats that keep to it are no chance.
+const FILM_IN_PAL: usize = 25;
+
 /// Finds frames that repeat within motion, so that the picture hitches: the render dropped frames, or a recording could
 /// not keep up. A regular pattern, such as 25 frames a second shown at 30 or animation on twos, is one note. Stills
 /// long enough for `picture.frozen` are left to it.
@@ -91,11 +94,12 @@ impl Pattern {
         sorted.sort_unstable();
         let (count, period) =
             sorted.chunk_by(|a, b| a == b).map(|same| (same.len(), same[0])).rev().max_by_key(|(count, _)| *count)?;
-        // Where the picture hardly moves, some of the repeats cannot be seen.
-        let in_step = gaps.iter().filter(|gap| *gap % period == 0 || gap.abs_diff(period) == 1).count();
-        let is_regular = (count >= 2 || COMMON_PERIODS.contains(&period)) && in_step * 2 >= gaps.len();
+        let period = if period.is_multiple_of(FILM_IN_PAL) { FILM_IN_PAL } else { period };
+// Where the picture hardly moves, some of the repeats cannot be seen.
+        let in_step = gaps.iter().filter(|gap| gap.is_multiple_of(period) || gap.abs_diff(period) == 1).count();
+        let is_regular = (count >= 2 || period == FILM_IN_PAL) && in_step * 2 >= gaps.len();
         let on_beat =
-            || brief.iter().zip(&gaps).filter(|(_, gap)| **gap == period).map(|(repeat, _)| repeat.frames.len());
+            || brief.iter().zip(&gaps).filter(|(_, gap)| gap.is_multiple_of(period)).map(|(repeat, _)| repeat.frames.len());
         let frames = brief.first()?.frames.start..brief.last()?.frames.end;
         is_regular.then(|| Pattern { period, hold: on_beat().min().unwrap_or(2), frames })
     }
@@ -124,5 +128,38 @@ impl Pattern {
     }
 }
 
-/// 24 frames a second shown at 25, and 48 at 50. Two repeats this far apart are no chance.
-const COMMON_PERIODS: [usize; 4] = [25, 50, 75, 100];
+
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::checks::picture::reel::*;
+
+    #[test]
+    fn repeats_within_motion_are_found_unless_declared() {
+        let reel = |repeats| Reel::new().pan(1, 50).hold(repeats).pan(1, 20);
+        assert_eq!([reel(1).found::<Stutter>(), reel(6).found::<Stutter>()], [[(Warn, 49, 51)], [(Warn, 49, 56)]]);
+        assert_eq!(reel(6).found_under::<Stutter>(json!({"holds": [{"start": 1.9, "end": 2.3}]})), []);
+        assert_eq!(reel(50).found::<Stutter>(), []);
+    }
+
+    #[test]
+    fn a_regular_pattern_is_one_note_and_hides_no_hitch() {
+        let pattern = |reel: Reel, moving: usize| (0..10).fold(reel, |reel, _| reel.pan(1, moving).hold(1));
+        for moving in [1, 5] {
+            let found = pattern(pattern(Reel::new(), moving).hold(6), moving).found::<Stutter>();
+            assert_eq!(found.iter().map(|finding| finding.0).collect::<Vec<_>>(), [Note, Warn], "{found:?}");
+        }
+    }
+
+    #[test]
+    fn graphics_may_pause() {
+        let slide = |n: usize, frame: &mut Canvas| {
+            let x = 4 * (n.min(20) + n.saturating_sub(28));
+            frame.rectangle(x..x + 90, 50..130, WHITE);
+        };
+        assert_eq!(Reel::new().card(NAVY, 50, slide).found::<Stutter>(), []);
+    }
+}

@@ -1,0 +1,23 @@
+// The measuring code as a bare wasm module: crate/measure/examples/probe.rs.
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { ROOT, run } from "../../scripts/lib/run.js";
+import { WASM_TARGET, rustEnvironment } from "../../scripts/lib/setup.js";
+
+/** Builds the probe, as the site is built or, with `quick`, as the tests are, and returns its exports. */
+export function loadProbe({ quick = false } = {}) {
+  const env = rustEnvironment();
+  const [profile, folder] = quick ? ["dev", "debug"] : ["release", "release"];
+  const build = ["build", "--locked", "--quiet", "-p", "vera-measure", "--example", "probe", "--target", WASM_TARGET];
+  run("cargo", [...build, "--profile", profile], env);
+  const file = path.resolve(ROOT, env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, folder, "examples/probe.wasm");
+  const module = new WebAssembly.Module(readFileSync(file));
+  // wasm-bindgen leaves imports behind for its own tool. The probe calls none of them.
+  const imports = {};
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) {
+    (imports[from] ??= {})[name] = () => {
+      throw new Error(`The probe called ${name}.`);
+    };
+  }
+  return new WebAssembly.Instance(module, imports).exports;
+}
