@@ -73,11 +73,6 @@ fn add(bursts: &mut Vec<Burst>, new: Burst) {
     let continues = |old: &Burst| (old.kind, old.hazard) == (new.kind, new.hazard);
     let Some(at) = bursts[from..].iter().rposition(continues) else { return bursts.push(new) };
     let mut burst = bursts.remove(from + at);
-    burst.span.start = burst.span.start.min(new.span.start);
-    burst.span.end = new.span.end;
-    burst.rate = burst.rate.max(new.rate);
-    if new.area > burst.area {
-        (burst.area, burst.region) = (new.area, new.region);
-    }
+    burst.absorb(&new);
     bursts.push(burst);
 }

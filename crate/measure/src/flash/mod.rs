@@ -91,6 +91,20 @@ pub struct Burst {
     pub region: Region,
 }
 
+impl Burst {
+    /// Grows to take in another burst. It is red if either is.
+    pub fn absorb(&mut self, other: &Burst) {
+        self.span = Span::new(self.span.start.min(other.span.start), self.span.end.max(other.span.end));
+        self.rate = self.rate.max(other.rate);
+        if other.kind == FlashKind::Red {
+            self.kind = FlashKind::Red;
+        }
+        if other.area > self.area {
+            (self.area, self.region) = (other.area, other.region);
+        }
+    }
+}
+
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Flashes {
     pub bursts: Vec<Burst>,

@@ -31,6 +31,7 @@ use self::stats::{StatsMeter, StatsSample};
 pub use self::tones::Tones;
 use crate::Fault;
 use crate::backdrop::{self, BackdropMeter, BackdropOrder, BackdropSample, Backdrops};
+use crate::colours::FrameColours;
 use crate::flash::{self, FlashMeter, FlashOrder, FlashSample, Flashes};
 use crate::frame::Frame;
 use crate::zones::{self, ZoneTracks, ZonesMeter, ZonesOrder, ZonesSample};
@@ -48,6 +49,7 @@ pub struct ReducedFrame {
     pub time: f64,
     pub grid: Grid,
     stats: StatsSample,
+    colours: FrameColours,
     flash: FlashSample,
     zones: ZonesSample,
     backdrop: BackdropSample,
@@ -68,6 +70,8 @@ pub struct Picture {
     pub end: f64,
     /// One for each of `times`.
     pub frames: Vec<FrameStats>,
+    /// One for each of `times`.
+    pub colours: Vec<FrameColours>,
     pub flashes: Flashes,
     pub zones: ZoneTracks,
     pub backdrops: Backdrops,
@@ -89,6 +93,7 @@ impl FramePass {
         Ok(ReducedFrame {
             time: frame.time,
             stats: StatsSample::of(&planes, frame.format, &grid, luma),
+            colours: FrameColours::of(&grid),
             flash: flash::sample(&self.order.flash, frame, &grid),
             zones: zones::sample(&self.order.zones, frame, &grid),
             backdrop: backdrop::sample(&self.order.backdrop, frame, &grid),
@@ -100,6 +105,7 @@ impl FramePass {
 pub struct PictureMeter {
     times: Vec<f64>,
     stats: StatsMeter,
+    colours: Vec<FrameColours>,
     flash: FlashMeter,
     zones: ZonesMeter,
     backdrop: BackdropMeter,
@@ -110,6 +116,7 @@ impl PictureMeter {
         Self {
             times: Vec::new(),
             stats: StatsMeter::default(),
+            colours: Vec::new(),
             flash: FlashMeter::new(&order.flash),
             zones: ZonesMeter::new(&order.zones),
             backdrop: BackdropMeter::new(&order.backdrop),
@@ -119,6 +126,7 @@ impl PictureMeter {
     pub fn push(&mut self, frame: ReducedFrame) {
         self.times.push(frame.time);
         self.stats.push(frame.stats);
+        self.colours.push(frame.colours);
         self.flash.push(frame.time, &frame.grid, &frame.flash);
         self.zones.push(frame.time, &frame.grid, &frame.zones);
         self.backdrop.push(frame.time, &frame.grid, &frame.backdrop);
@@ -130,6 +138,7 @@ impl PictureMeter {
             times: self.times.clone(),
             end,
             frames: self.stats.frames.clone(),
+            colours: self.colours.clone(),
             flashes: self.flash.result(end),
             zones: self.zones.result(end),
             backdrops: self.backdrop.result(end),

@@ -30,6 +30,8 @@ pub fn draw(picture: &Picture, timeline: &mut Timeline) {
     curve("motion", "%", |frame| frame.change.motion / 2.55);
     curve("sharpness", "%", |frame| frame.detail.softness.map_or(f32::NAN, |octaves| 100.0 * (-octaves).exp2()));
     curve("blocking", "levels", |frame| frame.detail.blocking);
+    super::palette::draw(picture, timeline);
+    super::zones::draw(picture, timeline);
     for cut in picture.edits().cuts {
         timeline.mark(MarkKind::Cut, picture.span(cut..cut), "");
     }

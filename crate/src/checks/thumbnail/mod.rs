@@ -1,5 +1,9 @@
 //! Images that stand for a video in a feed.
 
+#[cfg(test)]
+mod testing;
+
+use crate::checks::picture::zones::is_reference;
 use crate::context::Context;
 use crate::job::names;
 use crate::read::format::Format;
@@ -12,9 +16,8 @@ family! {
 /// Whether the plan lists this file as a thumbnail, or it is an image that is named as one and is no zone's reference.
 pub fn is_thumbnail(cx: &Context) -> bool {
     let is_this = |name: &String| cx.file_named(name).is_some_and(|file| file.index == cx.index);
-    let is_reference = || cx.plan.zones.iter().filter_map(|zone| zone.reference.as_ref()).any(is_this);
     cx.plan.thumbnails.iter().any(is_this)
-        || (cx.asset.is(Format::is_image) && is_named_as_thumbnail(&cx.asset.name) && !is_reference())
+        || (cx.asset.is(Format::is_image) && is_named_as_thumbnail(&cx.asset.name) && !is_reference(cx))
 }
 
 fn is_named_as_thumbnail(name: &str) -> bool {
