@@ -43,9 +43,11 @@ pub fn row(cx: &Context, entry: &Entry) -> Option<Row> {
 pub fn describe(cx: &Context, description: &mut Description) {
     if let Some(before) = source(cx, Domain::Visual).map(|asset| &asset.description) {
         description.coverage.frames = before.coverage.frames;
-        description.coverage.frames_read_for_text = before.coverage.frames_read_for_text;
         description.key_frames.clone_from(&before.key_frames);
-        description.screen_text.clone_from(&before.screen_text);
+        if description.coverage.frames_read_for_text.is_none() {
+            description.coverage.frames_read_for_text = before.coverage.frames_read_for_text;
+            description.screen_text.clone_from(&before.screen_text);
+        }
     }
     if let Some(before) = source(cx, Domain::Audio).map(|asset| &asset.description) {
         description.coverage.audio_seconds = before.coverage.audio_seconds;
@@ -61,7 +63,7 @@ pub fn source<'a>(cx: &Context<'a>, domain: Domain) -> Option<&'a AssetReport> {
     let readings = &cx.asset.readings;
     // What has been decoded, as after a change of settings and back, is judged afresh.
     let is_undecoded = match domain {
-        Domain::Visual => matches!(readings.picture, Reading::Waiting) && !crate::text::needs_screen(cx),
+        Domain::Visual => matches!(readings.picture, Reading::Waiting),
         Domain::Audio => matches!(readings.sound, Reading::Waiting),
         Domain::Standards => false,
     };

@@ -20,9 +20,9 @@ pub struct Rubric {
     /// What the asset is for, for whoever scores it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub intent: Option<String>,
-    /// The file name of the asset to review, where that is not the job's main asset.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub asset: Option<String>,
+    /// The file names of the assets to review. Without it, the job's main asset.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub assets: Vec<String>,
     /// The lowest score that passes, from 0 to 10. Without it, the limit of `review.rubric` holds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,

@@ -1,24 +1,166 @@
-//! The text of a JSON or PDF file.
+//! JSON and PDF, as lines under headings.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tsify::Tsify;
+use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Phase, Stage};
+use crate::asset::Kind;
 use crate::context::Context;
+use crate::read::format::Format;
+use crate::report::Description;
+use crate::text::{Origin, Passage, Place};
+use crate::{Fault, phrase, settings};
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Document {}
+const MAX_JSON_BYTES: u64 = 20_000_000;
+const MAX_PDF_BYTES: u64 = 200_000_000;
+const MAX_PAGES: usize = 1000;
+/// Type this much larger than the body's is a heading.
+const HEADING_SCALE: f64 = 1.08;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Document {
+    pub lines: Vec<OutlineLine>,
+    /// A JSON file's whole content.
+    pub json: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct OutlineLine {
+    pub text: String,
+    /// For a heading, its level: lower is higher up.
+    pub heading: Option<usize>,
+    /// Its line in a text file.
+    pub line: Option<u32>,
+}
+
+/// A run of a PDF's text, in reading order.
+#[derive(Debug, Clone, Deserialize, Tsify)]
+pub struct PdfRun {
+    pub text: String,
+    pub size: f64,
+    pub ends_line: bool,
+}
+
+#[derive(Debug, Clone, Deserialize, Tsify)]
+pub struct PdfText {
+    pub runs: Vec<PdfRun>,
+}
+
+#[derive(Debug, Clone, Serialize, Tsify)]
+pub struct DocumentOrder {
+    pub is_pdf: bool,
+    pub max_pages: usize,
+    /// Set for a file that is too large to read.
+    pub refusal: Option<Fault>,
+}
 
 pub struct DocumentStage;
 
 impl Stage for DocumentStage {
-    type Order = ();
+    type Order = DocumentOrder;
     type Output = Document;
 
     fn phase(_cx: &Context) -> Phase {
-        Phase::Open
+        Phase::Signal
     }
 
-    fn order(_cx: &Context) -> Option<()> {
-        None
+    fn order(cx: &Context) -> Option<DocumentOrder> {
+        let is_pdf = cx.asset.format() == Some(Format::Pdf);
+        let (name, most) = if is_pdf { ("PDF", MAX_PDF_BYTES) } else { ("JSON file", MAX_JSON_BYTES) };
+        let refusal = (cx.asset.bytes > most)
+            .then(|| Fault::over_limit(format!("Vera reads a {name} of {} at most.", phrase::bytes(most))));
+        (cx.kind() == Kind::Document).then_some(DocumentOrder { is_pdf, max_pages: MAX_PAGES, refusal })
+    }
+
+    fn describe(document: &Document, description: &mut Description) {
+        description.facts.format = Some(if document.json.is_some() { "JSON" } else { "PDF" }.to_owned());
+        description.facts.words = Some(document.worded().map(|line| line.text.unicode_words().count()).sum());
+    }
+}
+
+impl Document {
+    pub fn of_json(bytes: &[u8]) -> Result<Self, Fault> {
+        let json = settings::read_json(bytes).map_err(|error| Fault::malformed(format!("The file cannot be read: {error}.")))?;
+        Ok(Self { lines: json_lines(&json), json: Some(json.to_string()) })
+    }
+
+    /// A PDF names no headings, so they are told by the size of their type.
+    pub fn of_pdf(runs: &[PdfRun]) -> Self {
+        let tenths = |run: &PdfRun| (run.size * 10.0).round() as usize;
+        let mut letters: BTreeMap<usize, usize> = BTreeMap::new();
+        runs.iter().for_each(|run| *letters.entry(tenths(run)).or_default() += run.text.trim().len());
+        let body = letters.iter().rev().max_by_key(|(_, count)| **count).map_or(0, |(size, _)| *size);
+        let largest = letters.last_key_value().map_or(0, |(size, _)| *size);
+        let line = |runs: &[PdfRun]| {
+            let size = runs.iter().filter(|run| !run.text.trim().is_empty()).map(tenths).min()?;
+            let text = runs.iter().map(|run| run.text.as_str()).collect::<String>().trim().to_owned();
+            Some(OutlineLine { text, heading: (size as f64 > body as f64 * HEADING_SCALE).then(|| largest - size), line: None })
+        };
+        Self { lines: runs.split_inclusive(|run| run.ends_line).filter_map(line).collect(), json: None }
+    }
+
+    /// JSON's keys are not among its words.
+    fn worded(&self) -> impl Iterator<Item = &OutlineLine> {
+        self.lines.iter().filter(|line| self.json.is_none() || line.heading.is_none())
+    }
+}
+
+/// Each key is a heading over its value, and an object's `title`, `heading` or `name` is one over the object.
+pub fn json_lines(json: &Value) -> Vec<OutlineLine> {
+    fn walk(value: &Value, level: usize, lines: &mut Vec<OutlineLine>) {
+        let line = |text: &str, heading| OutlineLine { text: text.to_owned(), heading, line: None };
+        match value {
+            Value::Null => {}
+            Value::String(text) => lines.push(line(text, None)),
+            Value::Bool(_) | Value::Number(_) => lines.push(line(&value.to_string(), None)),
+            Value::Array(items) => items.iter().for_each(|item| walk(item, level, lines)),
+            Value::Object(fields) => {
+                let title = ["title", "heading", "name"].iter().find_map(|key| Some((*key, fields.get(*key)?.as_str()?)));
+                // The title's own key stands outside the section that it names, which it would otherwise fill.
+                if let Some((key, text)) = title {
+                    lines.extend([line(key, Some(level)), line(text, None)]);
+                }
+                lines.push(line(title.map_or("", |(_, text)| text), Some(level)));
+                for (key, field) in fields.iter().filter(|(key, _)| title.is_none_or(|(named, _)| named != *key)) {
+                    lines.push(line(key, Some(level + 1)));
+                    walk(field, level + 2, lines);
+                }
+            }
+        }
+    }
+    let mut lines = Vec::new();
+    walk(json, 0, &mut lines);
+    lines
+}
+
+/// The words, for the checks that read text from anywhere.
+pub fn passages(document: &Document) -> Vec<Passage> {
+    let passage = |text: String| Passage { origin: Origin::Copy, text, places: vec![Place::default()] };
+    let texts = document.worded().map(|line| line.text.clone());
+    // A PDF's phrases run over the ends of its lines.
+    if document.json.is_some() { texts.map(passage).collect() } else { vec![passage(texts.collect::<Vec<_>>().join("\n"))] }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn larger_type_is_a_heading_and_one_large_figure_in_a_line_is_not() {
+        let run = |text: &str, size, ends_line| PdfRun { text: text.to_owned(), size, ends_line };
+        let runs = [run("Report", 24.0, true), run("Results", 16.0, true), run("Clicks this week rose to ", 11.0, false), run("1,204", 16.0, true)];
+        let headings: Vec<_> = Document::of_pdf(&runs).lines.iter().map(|line| line.heading).collect();
+        assert_eq!(headings, [Some(0), Some(80), None]);
+    }
+
+    #[test]
+    fn json_is_read_with_a_byte_order_mark_and_refused_with_its_line() {
+        assert_eq!(Document::of_json("\u{feff}{\"a\": 1}\r\n".as_bytes()), Document::of_json(b"{\"a\":1}"));
+        assert!(Document::of_json(b"{\n\"a\": }").unwrap_err().message.contains("line 2"));
+        assert!(Document::of_json("[".repeat(100_000).as_bytes()).is_err());
     }
 }

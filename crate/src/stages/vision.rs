@@ -1,29 +1,43 @@
 //! The vision judge's opinions.
 
 use serde::{Deserialize, Serialize};
+use tsify::Tsify;
 
 use super::{Phase, Stage};
+use crate::checks::review::vision::briefing::Briefing;
+use crate::checks::review::vision::reply::Opinions;
 use crate::context::Context;
+use crate::plan::standards::check_address;
+use crate::settings::UsageError;
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Opinions {}
+#[derive(Debug, Clone, Serialize, Tsify)]
+pub struct VisionOrder {
+    /// Null while no person has approved it, and then nothing is sent.
+    pub briefing: Option<Briefing>,
+    pub timeout_s: f64,
+    pub retries: u32,
+}
 
 pub struct VisionStage;
 
 impl Stage for VisionStage {
-    type Order = ();
-    type Output = Opinions;
+    type Order = VisionOrder;
+    /// `None` when nothing was sent.
+    type Output = Option<Opinions>;
 
     fn phase(_cx: &Context) -> Phase {
         Phase::Review
     }
 
-    fn order(_cx: &Context) -> Option<()> {
-        None
+    fn order(cx: &Context) -> Option<VisionOrder> {
+        let judge = cx.settings.gate.judge.as_ref()?;
+        let is_approved = |briefing: &Briefing| judge.approved.as_ref().is_none_or(|all| all.contains(&briefing.digest));
+        let briefing = Briefing::of(cx).ok().filter(is_approved);
+        Some(VisionOrder { briefing, timeout_s: judge.timeout_s, retries: judge.retries })
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, tsify::Tsify)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "snake_case")]
 pub enum JudgeProtocol {
     /// Anthropic's Messages API.
@@ -33,7 +47,7 @@ pub enum JudgeProtocol {
 }
 
 /// The judge's endpoint and its budget. Its key is not here: it is the job's secret `judge_key`.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, tsify::Tsify)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields)]
 pub struct JudgeSettings {
     pub api: JudgeProtocol,
@@ -72,11 +86,11 @@ impl Default for JudgeSettings {
 }
 
 impl JudgeSettings {
-    pub fn validate(&self) -> Result<(), crate::settings::UsageError> {
-        crate::plan::standards::check_address(&self.url)?;
+    pub fn validate(&self) -> Result<(), UsageError> {
+        check_address(&self.url)?;
         let rules = [
             (!self.model.trim().is_empty(), "name its model"),
-            ((1..=1000).contains(&self.max_images), "max_images is from 1 to 1,000"),
+            ((1..=100).contains(&self.max_images), "max_images is from 1 to 100"),
             (self.max_characters > 0 && self.max_assets > 0, "max_characters and max_assets are at least 1"),
             (self.timeout_s > 0.0 && self.timeout_s <= 3600.0, "timeout_s is over 0, and 3,600 at most"),
             (self.retries <= 5, "retries is 5 at most"),
@@ -84,6 +98,6 @@ impl JudgeSettings {
         rules
             .iter()
             .find(|(holds, _)| !holds)
-            .map_or(Ok(()), |(_, rule)| Err(crate::settings::UsageError((*rule).to_owned())))
+            .map_or(Ok(()), |(_, rule)| Err(UsageError((*rule).to_owned())))
     }
 }

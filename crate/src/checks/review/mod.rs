@@ -1,5 +1,6 @@
 //! Judgements by a person or a model.
 
+mod outline;
 pub mod wording;
 
 family! {

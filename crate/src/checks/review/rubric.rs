@@ -1,23 +1,192 @@
-use crate::checks::prelude::*;
+mod asserts;
+#[cfg(test)]
+mod tests;
 
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+use super::outline::Outline;
+use super::vision;
+use crate::checks::prelude::*;
+use crate::plan::rubric::{self as planned, Criterion};
+use crate::report::RowResult;
+use crate::stages::fetches::FetchRequest;
+
+/// The asset meets every criterion of the plan's `rubric`.
+///
+/// A criterion has an `assert` that holds, or a score at the threshold with evidence. Where the asset is text, the
+/// evidence is a quotation that is really in it. The lowest score is the overall score, so that one good part cannot
+/// hide a bad one, and one failed assert fails all. A person's score outranks the plan's, and that the judge's.
+///
+/// Example: R2 (“Advice is given”) fails: the section “Advice” holds only “N/A”.
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Rubric {}
+pub struct Rubric {
+    /// The lowest score that passes, from 0 to 10, where the rubric sets none.
+    pub threshold: f64,
+}
+
+impl Default for Rubric {
+    fn default() -> Self {
+        Self { threshold: 8.0 }
+    }
+}
+
+/// A score, whoever gave it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Scoring {
+    pub id: String,
+    pub score: Option<f64>,
+    pub evidence: Option<String>,
+    pub problem: Option<String>,
+    pub fix: Option<String>,
+}
+
+/// What the row records of each criterion.
+#[derive(Serialize)]
+struct Reviewed<'a> {
+    id: &'a str,
+    text: &'a str,
+    result: RowResult,
+    is_scored: bool,
+    score: Option<f64>,
+    evidence: Option<String>,
+    scored_by: Option<String>,
+}
 
 impl Check for Rubric {
     const ID: &str = "review.rubric";
     const TITLE: &str = "Rubric";
     const DOMAIN: Domain = Domain::Standards;
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        for_asset(cx).is_some() || absent_asset(cx).is_some()
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn validate(&self) -> Result<(), String> {
+        planned::check_score(Some(self.threshold)).map_err(|error| error.0)
+    }
+
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let absent = absent_asset(cx).map(|name| format!("The rubric is for {}, which was not given.", phrase::quoted(name)));
+        let Some(rubric) = for_asset(cx) else { return Err(Skip::not_run(absent.unwrap_or_default())) };
+        let threshold = rubric.threshold.unwrap_or(self.threshold);
+        let outline = Outline::of(cx)?;
+        let mut outcome = Outcome::new(absent.map(|message| Finding::new(Severity::Uncertain, message, "Give that file too.")));
+        let mut reviewed = Vec::new();
+        let mut has_failed_assert = false;
+        for criterion in &rubric.criteria {
+            let mut findings = Vec::new();
+            if let Some(assertion) = &criterion.assert
+                && let Some(breach) = asserts::breach(cx, outline.as_ref(), assertion)?
+            {
+                has_failed_assert |= breach.severity == Severity::Fail;
+                let verb = if breach.severity == Severity::Fail { "fails" } else { "is unverified" };
+                let message = format!("{} {verb}: {}.", name(criterion), breach.message);
+                findings.push(Finding { message, fix: criterion.fix.clone().unwrap_or(breach.fix), ..breach });
+            }
+            let is_scored = criterion.assert.is_none() || criterion.score.is_some();
+            let (scoring, scorer) = scoring(cx, criterion).filter(|_| is_scored).unzip();
+            let scoring = scoring.unwrap_or_default();
+            findings.extend(is_scored.then(|| shortfall(criterion, &scoring, outline.as_ref(), threshold)).flatten());
+            if let Some(Scorer::Model(model)) = scorer {
+                outcome.opinion = true;
+                findings.iter_mut().for_each(|finding| finding.message += &format!(" This is the opinion of {model}."));
+            }
+            let (id, text, result) = (&criterion.id, &criterion.text, RowResult::of_findings(&findings));
+            let scored_by = scorer.map(Scorer::name);
+            reviewed.push(Reviewed { id, text, result, is_scored, score: scoring.score, evidence: scoring.evidence, scored_by });
+            outcome.findings.extend(findings);
+        }
+        let overall = if has_failed_assert { Some(0.0) } else { lowest(&reviewed, threshold) };
+        Ok(outcome.measured("overall", overall).measured("threshold", threshold).measured("criteria", reviewed))
     }
 }
 
-pub fn requests(_cx: &Context) -> Vec<crate::stages::fetches::FetchRequest> {
-    Vec::new()
+/// The rubric that this asset is reviewed against.
+pub fn for_asset<'a>(cx: &Context<'a>) -> Option<&'a planned::Rubric> {
+    let is_named = |name: &String| cx.file_named(name).is_some_and(|file| file.index == cx.index);
+    cx.plan.rubric.as_ref().filter(|rubric| if rubric.assets.is_empty() { cx.is_main() } else { rubric.assets.iter().any(is_named) })
+}
+
+fn absent_asset<'a>(cx: &Context<'a>) -> Option<&'a String> {
+    cx.plan.rubric.as_ref().filter(|_| cx.is_main())?.assets.iter().find(|name| cx.file_named(name).is_none())
+}
+
+pub fn requests(cx: &Context) -> Vec<FetchRequest> {
+    let criteria = for_asset(cx).into_iter().flat_map(|rubric| &rubric.criteria);
+    let mut requests: Vec<_> = criteria.filter_map(|criterion| criterion.assert.as_ref()?.applied.as_ref()).map(asserts::request).collect();
+    requests.sort_by(|a, b| a.address.cmp(&b.address));
+    requests.dedup();
+    requests
+}
+
+#[derive(Clone, Copy)]
+enum Scorer<'a> {
+    Person(&'a str),
+    Plan,
+    Model(&'a str),
+}
+
+impl Scorer<'_> {
+    fn name(self) -> String {
+        match self {
+            Self::Person(name) => name.to_owned(),
+            Self::Plan => "the plan".to_owned(),
+            Self::Model(model) => format!("the model {model}"),
+        }
+    }
+}
+
+fn scoring<'a>(cx: &Context<'a>, criterion: &Criterion) -> Option<(Scoring, Scorer<'a>)> {
+    let Criterion { id, text, score, evidence, problem, fix, .. } = criterion.clone();
+    let mut reviews = cx.settings.gate.reviews.iter();
+    if let Some(review) = reviews.rfind(|review| cx.asset.sha256() == Some(&review.sha256) && review.id == id && review.text == text) {
+        let (score, evidence) = (Some(review.score), Some(review.evidence.clone()));
+        let scoring = Scoring { id, score, evidence, problem: review.problem.clone(), fix: review.fix.clone() };
+        return Some((scoring, Scorer::Person(&review.by)));
+    }
+    if score.is_some() {
+        return Some((Scoring { id, score, evidence, problem, fix }, Scorer::Plan));
+    }
+    let opinions = vision::opinions(cx)?;
+    opinions.reply.criteria.iter().find(|scoring| scoring.id == id).map(|scoring| (scoring.clone(), Scorer::Model(&opinions.model)))
+}
+
+fn name(criterion: &Criterion) -> String {
+    match criterion.text.trim() {
+        "" => criterion.id.clone(),
+        text => format!("{} ({})", criterion.id, phrase::quoted(text)),
+    }
+}
+
+fn shortfall(criterion: &Criterion, scoring: &Scoring, outline: Option<&Outline>, threshold: f64) -> Option<Finding> {
+    let name = name(criterion);
+    let unverified = |why: &str, fix: &str| Some(Finding::new(Severity::Fail, format!("{name} is unverified: {why}."), fix));
+    let given = |field: &Option<String>| field.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
+    // A scan has no text to quote from.
+    let outline = outline.filter(|outline| !outline.lines.is_empty());
+    let Some(score) = scoring.score else {
+        return unverified("it has no score", "Score it from 0 to 10 with evidence: on the page, in the plan, or by the judge.");
+    };
+    let Some(evidence) = given(&scoring.evidence) else {
+        let fix = if outline.is_some() { "Quote the words that earn the score." } else { "Say what earns the score, and where." };
+        return unverified(&format!("its score of {score} has no evidence"), fix);
+    };
+    if outline.is_some_and(|outline| !outline.holds(&evidence)) {
+        let why = format!("its evidence, {}, is not in the asset", phrase::quoted(&evidence));
+        return unverified(&why, "Quote the asset word for word.");
+    }
+    (score < threshold).then(|| {
+        let problem = given(&scoring.problem).unwrap_or_else(|| format!("The evidence is {}", phrase::quoted(&evidence)));
+        let message = format!("{name} scores {score}; it needs {threshold}. {}.", problem.trim_end_matches('.'));
+        let fix = given(&scoring.fix).unwrap_or_else(|| format!("Rework it until {name} holds, and score it again."));
+        let finding = Finding::new(Severity::Fail, message, fix).against(score.to_string(), threshold.to_string());
+        Finding { quote: outline.map(|_| evidence), ..finding }
+    })
+}
+
+/// While a criterion is unverified, there is no overall score.
+fn lowest(reviewed: &[Reviewed], threshold: f64) -> Option<f64> {
+    let counted = |one: &Reviewed| one.score.filter(|score| one.result == RowResult::Pass || *score < threshold);
+    let scores: Option<Vec<f64>> = reviewed.iter().filter(|one| one.is_scored).map(counted).collect();
+    scores?.into_iter().reduce(f64::min)
 }

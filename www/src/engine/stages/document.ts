@@ -1,5 +1,11 @@
+import { jsonDocument, pdfDocument, type DocumentOrder } from "#core";
 import { StageFault } from "../fault.ts";
+import type { StageContext } from "../stage.ts";
 
-export function run(): Promise<Uint8Array> {
-  return Promise.reject(new StageFault("unsupported", "The document stage is not built."));
+export async function run({ file, order, progress }: StageContext<DocumentOrder>): Promise<Uint8Array> {
+  if (order.refusal) throw new StageFault(order.refusal.kind, order.refusal.message);
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (!order.is_pdf) return jsonDocument(bytes);
+  const { readPdf } = await import("../gate/pdf.ts");
+  return pdfDocument({ runs: await readPdf(bytes, order.max_pages, progress) });
 }
