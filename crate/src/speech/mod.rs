@@ -1,1 +1,15 @@
-//! Heard words: their normal form, and their alignment with a script or with captions.
+//! From what the speech models give to what the checks judge: words with times, and how they differ from a text.
+
+pub mod align;
+pub mod captions;
+pub mod cue_timing;
+mod numbers;
+pub mod script;
+mod sounds;
+#[cfg(test)]
+pub mod testing;
+pub mod transcriber;
+mod weigh;
+pub mod words;
+
+pub use self::sounds::syllables;

@@ -1,1 +1,36 @@
 //! Bindings for the transcript stage.
+
+use tsify::Ts;
+use wasm_bindgen::prelude::*;
+
+use super::{Throws, from_js};
+use crate::speech::transcriber::{Recognition, Transcriber};
+use crate::{Span, stages};
+
+#[wasm_bindgen]
+pub struct TranscriptWriter(Transcriber);
+
+#[wasm_bindgen]
+impl TranscriptWriter {
+    #[wasm_bindgen(constructor)]
+    pub fn new(speech: Vec<Ts<Span>>) -> Throws<Self> {
+        Ok(Self(Transcriber::new(&speech.iter().map(from_js).collect::<Throws<Vec<_>>>()?)))
+    }
+
+    pub fn push(&mut self, samples: &[f32]) {
+        self.0.push(samples);
+    }
+
+    pub fn window(&self, has_ended: bool) -> Option<Vec<f32>> {
+        self.0.window(has_ended)
+    }
+
+    pub fn hear(&mut self, recognition: Ts<Recognition>) -> Throws<()> {
+        self.0.hear(&from_js(&recognition)?.tokens);
+        Ok(())
+    }
+
+    pub fn finish(self, model: &str, language: &str) -> Throws<Vec<u8>> {
+        Ok(stages::encode(&self.0.finish(model, language)?))
+    }
+}

@@ -1,1 +1,176 @@
-//! Speech: where it is, and its pitch, energy and timbre.
+//! Where there is speech, and how it sounds. Everything is on one grid of 32 ms frames from time zero.
+
+mod activity;
+pub mod bed;
+mod mono;
+mod pitch;
+mod spectrum;
+pub mod timbre;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::mono::Mono;
+use self::pitch::PitchTracker;
+use self::spectrum::Spectrum;
+pub use self::spectrum::{BANDS, Bands};
+use crate::Span;
+
+/// The sample rate that the speech models take.
+pub const RATE: usize = 16_000;
+const FRAME: usize = 512;
+pub const FRAME_S: f64 = FRAME as f64 / RATE as f64;
+/// The voice detector sees each frame after this much of the one before.
+const CONTEXT: usize = 64;
+pub const DETECTOR_INPUT: usize = CONTEXT + FRAME;
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Voice {
+    /// In order, and apart.
+    pub speech: Vec<Span>,
+    /// The detector's belief in speech for each frame, from 0 to 255.
+    pub belief: Vec<u8>,
+    /// Each frame's spectrum, if it was asked for.
+    pub bands: Vec<Bands>,
+    /// Each frame's pitch in hertz, or 0 where it has none, if it was asked for.
+    pub pitch: Vec<f32>,
+}
+
+impl Voice {
+    pub fn seconds(&self) -> f64 {
+        self.belief.len() as f64 * FRAME_S
+    }
+
+    pub fn frames(&self, span: Span) -> Range<usize> {
+        let frame = |time: f64| ((time / FRAME_S).round() as usize).min(self.belief.len());
+        frame(span.start)..frame(span.end.max(span.start))
+    }
+
+    /// The parts of `span` that are speech.
+    pub fn speech_in(&self, span: Span) -> impl Iterator<Item = Span> {
+        overlaps(&self.speech, span)
+    }
+
+    pub fn speech_frames(&self, span: Span) -> impl Iterator<Item = usize> {
+        self.speech_in(span).flat_map(|part| self.frames(part))
+    }
+
+    /// Whether there is speech in `span`, counting what is too faint or brief to be sure of.
+    pub fn may_have_speech(&self, span: Span) -> bool {
+        self.belief[self.frames(span)].iter().any(|belief| *belief >= activity::FAINT)
+    }
+
+    /// The pitch of each voiced frame of speech in `span`, in semitones above 1 Hz.
+    pub fn semitones(&self, span: Span) -> Vec<f64> {
+        let voiced = self.speech_frames(span).filter_map(|frame| self.pitch.get(frame)).filter(|hertz| **hertz > 0.0);
+        voiced.map(|hertz| 12.0 * f64::from(*hertz).log2()).collect()
+    }
+
+    /// The loudness of the speech in `span`, in decibels on a scale of its own.
+    pub fn speech_level(&self, span: Span) -> Option<f64> {
+        mean(self.speech_frames(span).filter_map(|frame| self.bands.get(frame)).map(Bands::power)).map(decibels)
+    }
+
+    /// The speech, with stretches longer than `longest_s` cut where they are least like speech.
+    pub fn speech_in_pieces(&self, longest_s: f64) -> Vec<Span> {
+        let mut pieces = Vec::new();
+        for &(mut rest) in &self.speech {
+            while rest.seconds() > longest_s {
+                let frames = self.frames(Span::new(rest.start + longest_s / 2.0, rest.start + longest_s));
+                let Some(lull) = frames.min_by_key(|frame| self.belief[*frame]) else { break };
+                pieces.push(Span::new(rest.start, lull as f64 * FRAME_S));
+                rest.start = lull as f64 * FRAME_S;
+            }
+            pieces.push(rest);
+        }
+        pieces
+    }
+}
+
+/// What `span` shares with `spans`, which are in order and apart.
+pub fn overlaps(spans: &[Span], span: Span) -> impl Iterator<Item = Span> {
+    let first = spans.partition_point(|other| other.end <= span.start);
+    spans[first..].iter().take_while(move |other| other.start < span.end).filter_map(move |other| other.overlap(span))
+}
+
+pub fn total_seconds(spans: impl IntoIterator<Item = Span>) -> f64 {
+    spans.into_iter().fold(0.0, |sum, span| sum + span.seconds())
+}
+
+/// The value that `share` of the values are under.
+pub fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
+    values.sort_unstable_by(f64::total_cmp);
+    let place = values.len().checked_sub(1)? as f64 * share;
+    let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
+    Some(below + (above - below) * place.fract())
+}
+
+pub fn median(values: Vec<f64>) -> Option<f64> {
+    quantile(values, 0.5)
+}
+
+pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
+
+fn decibels(power: f64) -> f64 {
+    10.0 * power.max(1e-14).log10()
+}
+
+/// In lanes, so that it compiles to SIMD.
+fn dot(a: &[f32], b: &[f32]) -> f32 {
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut sums = [0.0; 8];
+    for (a, b) in a_lanes.iter().zip(b_lanes) {
+        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
+    }
+    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
+}
+
+/// Cuts sound at [`RATE`] into frames, measures them, and lays them out for the voice detector.
+pub struct VoiceMeter {
+    /// The context of the next frame, and then the samples that are not yet in one.
+    waiting: Vec<f32>,
+    spectrum: Option<Spectrum>,
+    pitch: Option<PitchTracker>,
+    voice: Voice,
+}
+
+impl VoiceMeter {
+    pub fn new(with_bands: bool, with_pitch: bool) -> Self {
+        Self {
+            waiting: vec![0.0; CONTEXT],
+            spectrum: with_bands.then(Spectrum::new),
+            pitch: with_pitch.then(PitchTracker::new),
+            voice: Voice::default(),
+        }
+    }
+
+    /// Gives [`DETECTOR_INPUT`] values for each frame that the samples complete.
+    pub fn push(&mut self, samples: &[f32]) -> Vec<f32> {
+        self.waiting.extend_from_slice(samples);
+        let mut inputs = Vec::new();
+        for input in self.waiting.windows(DETECTOR_INPUT).step_by(FRAME) {
+            let frame = &input[CONTEXT..];
+            self.voice.bands.extend(self.spectrum.as_mut().map(|spectrum| spectrum.of(frame)));
+            self.voice.pitch.extend(self.pitch.as_mut().map(|tracker| tracker.next(frame)));
+            inputs.extend_from_slice(input);
+        }
+        self.waiting.drain(..inputs.len() / DETECTOR_INPUT * FRAME);
+        inputs
+    }
+
+    /// Takes the detector's probability of speech for each frame, in order.
+    pub fn detected(&mut self, probabilities: &[f32]) {
+        self.voice.belief.extend(probabilities.iter().map(|probability| (probability * 255.0).round() as u8));
+    }
+
+    pub fn finish(self) -> Voice {
+        Voice { speech: activity::speech(&self.voice.belief), ..self.voice }
+    }
+}
+
+#[cfg(test)]
+mod tests;

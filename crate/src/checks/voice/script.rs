@@ -1,19 +1,292 @@
-use crate::checks::prelude::*;
+use vera_measure::voice::total_seconds;
 
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+use crate::checks::prelude::*;
+use crate::speech::align::{Alignment, Difference, Heard, Weight, occurrences};
+use crate::speech::script::{Narration, is_narrated, is_scripted};
+use crate::speech::words::words;
+use crate::stages::transcript::{self, Transcript};
+
+/// A term's sound is looked for in runs of up to this many more words than it has.
+const TERM_SPLITS: usize = 2;
+const TERM_MAY_BE_SAID: f64 = 0.65;
+const SLIPS_SHOWN: usize = 3;
+
+/// Compares what is heard with the plan's `script` and its scenes' scripts: words that are not said, speech that is not
+/// in the script, lines said outside their scene, and `terms` that are not said as written. Case, punctuation and the
+/// form of numbers do not count. The recogniser's likely slips are only noted, and where it is unsure the row is
+/// uncertain, with the time to listen at.
+///
+/// A voice-over that drops a line or misreads a price sounds perfectly fine.
+///
+/// Example: "The script's “Subscribe to our newsletter” is not heard; it belongs at 0:21.400 in scene outro."
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Script {}
+pub struct Script {
+    /// How many words in a row the speaker may add to the script.
+    pub max_added_words: usize,
+    /// How far outside its scene a scene's script may be said, in seconds.
+    pub scene_slack_s: f64,
+}
+
+impl Default for Script {
+    fn default() -> Self {
+        Self { max_added_words: 0, scene_slack_s: 1.0 }
+    }
+}
+
+/// Whether the check needs this asset's transcript.
+pub fn needs_words(cx: &Context) -> bool {
+    (is_scripted(cx.plan) || !cx.plan.terms.is_empty()) && cx.requires::<Script>()
+}
 
 impl Check for Script {
     const ID: &str = "voice.script";
-    const TITLE: &str = "Script";
+    const TITLE: &str = "The script is said as written";
     const DOMAIN: Domain = Domain::Audio;
+    const WHEN_NOT_CALLED_FOR: &str = "It runs when the plan has a `script`, and for its `terms` in a deep check.";
 
-    fn applies(_cx: &Context) -> bool {
-        false
+    fn applies(cx: &Context) -> bool {
+        is_narrated(cx)
     }
 
-    fn judge(&self, _cx: &Context) -> Result<Outcome, Skip> {
-        Err(Skip::not_run("This check is not built."))
+    fn called_for(cx: &Context) -> bool {
+        cx.settings.deep || is_scripted(cx.plan)
+    }
+
+    fn validate(&self) -> Result<(), String> {
+        (self.scene_slack_s >= 0.0).then_some(()).ok_or_else(|| "scene_slack_s cannot be negative".to_owned())
+    }
+
+    fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
+        let narrations = Narration::all(cx.plan);
+        if narrations.is_empty() && cx.plan.terms.is_empty() {
+            return Err(Skip::not_applicable("The plan has no `script` and no `terms`."));
+        }
+        if !cx.asset.has_sound() && !narrations.is_empty() {
+            let message = "The plan has a script, but the file has no sound track.";
+            return Ok(Outcome::new([Finding::new(Severity::Fail, message, "Export it again with the narration.")]));
+        }
+        let transcript = transcript::of(cx, cx)?;
+        let heard = Heard::new(transcript);
+        let alignments: Vec<_> = narrations.iter().map(|it| Alignment::new(&it.said, &heard, &cx.plan.terms)).collect();
+        let mut findings: Vec<Finding> = Vec::new();
+        for (narration, alignment) in narrations.iter().zip(&alignments) {
+            let reading = Reading { limits: self, cx, narration, alignment, is_whole: std::ptr::eq(narration, &narrations[0]) };
+            let known: std::collections::HashSet<_> = findings.iter().map(|finding| finding.message.clone()).collect();
+            findings.extend(reading.findings().into_iter().filter(|finding| !known.contains(&finding.message)));
+        }
+        findings.extend(cx.plan.terms.iter().filter_map(|term| of_term(cx, term, &heard, &alignments)));
+        findings.extend(alignments.first().and_then(|alignment| of_unheard(cx, transcript, alignment)));
+        let outcome = Outcome::new(findings).measured("words_heard", heard.words.len());
+        let debug: Vec<_> = alignments.iter().take(1).flat_map(|a| a.differences.iter().map(|d| { let e = heard.evidence(d.heard.clone(), &a.written[d.written.clone()], &a.written[d.written.end..]); serde_json::json!([a.quote(d.written.clone()), heard.quote(d.heard.clone()), format!("{:?}", d.weight), e.likeness(), e.confidences, e.rival_probability()]) })).collect(); // DEBUG
+        let outcome = outcome.measured("debug", debug); // DEBUG
+        Ok(match alignments.first() {
+            Some(whole) => outcome.measured("script_words", whole.written.len()).measured("share_heard", whole.share_heard()),
+            None => outcome,
+        })
+    }
+}
+
+/// One script, lined up with the speech.
+struct Reading<'a> {
+    limits: &'a Script,
+    cx: &'a Context<'a>,
+    narration: &'a Narration<'a>,
+    alignment: &'a Alignment<'a>,
+    /// Whether no other script says what else may be said.
+    is_whole: bool,
+}
+
+impl Reading<'_> {
+    fn findings(&self) -> Vec<Finding> {
+        let real = self.alignment.differences.iter().filter(|difference| difference.weight > Weight::Slip);
+        let real = real.filter(|difference| !difference.written.is_empty() || self.is_off_script(difference));
+        real.map(|difference| self.of_difference(difference)).chain(self.of_scenes()).chain(self.of_slips()).collect()
+    }
+
+    /// Scenes without a script may say anything.
+    fn is_off_script(&self, added: &Difference) -> bool {
+        let is_scripted = |time: f64| self.cx.plan.scene_at(time).is_some_and(|scene| scene.script.is_some());
+        let is_bound = self.narration.scenes.is_empty() || is_scripted((added.span.start + added.span.end) / 2.0);
+        self.is_whole && is_bound && added.heard.len() > self.limits.max_added_words
+    }
+
+    fn of_difference(&self, difference: &Difference) -> Finding {
+        let written = self.alignment.quote(difference.written.clone());
+        let said = self.alignment.heard.quote(difference.heard.clone());
+        let scene = self.alignment.written[difference.written.clone()].first().and_then(|word| self.narration.scene_at(word.source.start));
+        let span = match scene {
+            Some(scene) if said.is_empty() && !scene.span().contains(difference.span.start) => scene.span(),
+            _ => difference.span,
+        };
+        let (place, is_sure) = (self.cx.place(span.start), difference.weight == Weight::Sure);
+        let (quoted, heard) = (phrase::quoted(written), phrase::quoted(said));
+        let mut message = match (written, said, is_sure) {
+            (_, "", true) => format!("The script's {quoted} is not heard; it belongs at {place}."),
+            (_, "", false) => format!("The script's {quoted} could not be made out at {place}."),
+            ("", _, true) => format!("{heard} is heard at {place}, but is not in the script."),
+            ("", _, false) => format!("{heard} seems to be said at {place}, but is not in the script."),
+            (_, _, true) => format!("The script has {quoted}, but {heard} is heard at {place}."),
+            (_, _, false) => format!("The script has {quoted}, but it sounds like {heard} at {place}."),
+        };
+        message.extend(self.caption_at(span).map(|caption| format!(" The caption there reads {}.", phrase::quoted(caption))));
+        let finding = if is_sure {
+            Finding::new(Severity::Fail, message, "Record the line again, or correct the script.")
+        } else {
+            Finding::new(Severity::Uncertain, message, format!("Listen at {}. If it is right, waive this finding.", phrase::clock(span.start)))
+        };
+        let finding = finding.during(span).quoting(if written.is_empty() { said } else { written });
+        scene.into_iter().fold(finding, |finding, scene| finding.in_scene(&scene.comp_id))
+    }
+
+    fn caption_at(&self, span: Span) -> Option<&str> {
+        let captions = self.cx.sidecars().find_map(|sidecar| sidecar.asset.readings.captions.done())?;
+        let cues = &captions.tracks.first()?.cues;
+        let middle = (span.start + span.end) / 2.0;
+        let cue = cues[..cues.partition_point(|cue| cue.span.start <= middle)].last()?;
+        cue.span.contains(middle).then_some(&cue.text)
+    }
+
+    fn of_scenes(&self) -> impl Iterator<Item = Finding> {
+        self.narration.scenes.iter().filter_map(|(bytes, scene)| {
+            let words = self.alignment.words_in(bytes.clone());
+            let said = self.alignment.span(words.clone())?;
+            let outside = (scene.start - said.start).max(said.end - scene.end);
+            (outside > self.limits.scene_slack_s).then(|| {
+                let [from, to, start, end] = [said.start, said.end, scene.start, scene.end].map(phrase::clock);
+                let message = format!("The script of scene {} is said from {from} to {to}, but the scene runs from {start} to {end}.", scene.comp_id);
+                Finding::new(Severity::Fail, message, "Move the narration to its scene, or correct the scene's times.")
+                    .during(said)
+                    .in_scene(&scene.comp_id)
+                    .quoting(self.alignment.quote(words))
+                    .against(format!("{} outside", phrase::seconds(outside)), phrase::seconds(self.limits.scene_slack_s))
+            })
+        })
+    }
+
+    fn of_slips(&self) -> Option<Finding> {
+        let slips: Vec<_> = self.alignment.differences.iter().filter(|it| self.is_whole && it.weight == Weight::Slip).collect();
+        let words = |words: &str| if words.is_empty() { "nothing".to_owned() } else { phrase::quoted(words) };
+        let example = |slip: &&Difference| {
+            let (said, written) = (self.alignment.heard.quote(slip.heard.clone()), self.alignment.quote(slip.written.clone()));
+            format!("{} for {} at {}", words(said), words(written), phrase::clock(slip.span.start))
+        };
+        let examples = phrase::list(slips.iter().take(SLIPS_SHOWN).map(example), "and");
+        let lead = if slips.len() > SLIPS_SHOWN { ", such as" } else { ":" };
+        let message = format!("The recogniser most likely slipped in {}{lead} {examples}.", phrase::count(slips.len(), "place"));
+        Some(Finding::new(Severity::Note, message, "Listen there if the exact words matter.").during(slips.first()?.span))
+    }
+}
+
+/// Speech with no words that no difference accounts for may be anything.
+fn of_unheard(cx: &Context, transcript: &Transcript, alignment: &Alignment) -> Option<Finding> {
+    const A_LINE_S: f64 = 1.5;
+    let is_reported = alignment.differences.iter().any(|difference| difference.weight == Weight::Unsure);
+    let unheard: Vec<Span> = transcript.unheard.iter().copied().filter(|span| span.lasts(A_LINE_S)).collect();
+    let first = *unheard.first().filter(|_| !is_reported)?;
+    let message = format!("{} of speech could not be made out, first at {}.", phrase::seconds(total_seconds(unheard)), cx.place(first.start));
+    Some(Finding::new(Severity::Uncertain, message, "Listen there for speech that is not in the script.").during(first))
+}
+
+/// A term that a script has is judged where it stands. Any other is looked for everywhere.
+fn of_term(cx: &Context, term: &str, heard: &Heard, scripts: &[Alignment]) -> Option<Finding> {
+    let wanted = words(term);
+    let is_in = |words| occurrences(words, &wanted).next().is_some();
+    if wanted.is_empty() || is_in(&heard.words) || scripts.iter().any(|script| is_in(&script.written)) {
+        return None;
+    }
+    let lengths = wanted.len().saturating_sub(1).max(1)..=wanted.len() + TERM_SPLITS;
+    let runs = lengths.flat_map(|length| (length..=heard.words.len()).map(move |end| end - length..end));
+    let letters = |words: &[crate::speech::words::Word]| words.iter().map(|word| word.key.len()).sum::<usize>();
+    let of_like_length = runs.filter(|run| letters(&heard.words[run.clone()]).abs_diff(letters(&wanted)) <= 3);
+    let weighed = of_like_length.map(|run| (heard.likeness(run.clone(), &wanted), run));
+    let nearest = weighed.filter(|(likeness, _)| *likeness >= TERM_MAY_BE_SAID).max_by(|a, b| a.0.total_cmp(&b.0));
+    let quoted = phrase::quoted(term);
+    let finding = match nearest {
+        Some((_, run)) if heard.evidence(run.clone(), &wanted, &[]).weight(true) <= Weight::Slip => return None,
+        _ if !scripts.is_empty() => Finding::new(
+            Severity::Warn,
+            format!("The term {quoted} is not in the script, and is not heard."),
+            "Add it to the script and the narration, or remove it from the plan's `terms`.",
+        ),
+        Some((_, run)) => {
+            let span = heard.span(run.clone());
+            let message = format!("The nearest to the term {quoted} is {} at {}.", phrase::quoted(heard.quote(run)), cx.place(span.start));
+            Finding::new(Severity::Uncertain, message, "Listen there. If it is said right, waive this finding.").during(span)
+        }
+        None => Finding::new(Severity::Fail, format!("The term {quoted} is never heard."), "Record it, or remove it from the plan's `terms`."),
+    };
+    Some(finding.quoting(term))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::report::{Row, RowResult};
+    use crate::speech::testing::{Take, cues};
+    use crate::testing::Fixture;
+
+    const SAID: &str = "Acme Cycles costs $500. |2 Ride the black? roads today.";
+
+    fn row(plan: Value) -> Row {
+        let job = Fixture::of("clip.mp4", Take::of(SAID).readings()).and("clip.srt", cues(None, &[(1.0, 3.0, "It is $500.")]));
+        job.plan(plan).settings(|settings| settings.deep = true).row::<Script>()
+    }
+
+    fn worst(row: &Row) -> &Finding {
+        row.findings.iter().max_by_key(|finding| finding.severity).unwrap()
+    }
+
+    #[test]
+    fn a_good_take_passes_with_its_slip_noted() {
+        let row = row(json!({"script": "NARRATOR: Acme Cycles costs five hundred dollars. [PAUSE 2s] Ride the back roads, today!"}));
+        assert_eq!(row.result, RowResult::Pass);
+        assert!(worst(&row).message.contains("“black” for “back” at 0:05.400"), "{:?}", row.findings);
+    }
+
+    #[test]
+    fn missing_changed_and_added_words_fail_where_they_are() {
+        for (script, start, says) in [
+            ("Acme Cycles costs $500. Order before Friday. Ride the back roads today.", 2.6, "“Order before Friday” is not heard"),
+            ("Acme Cycles costs $900. Ride the back roads today.", 2.2, "The caption there reads “It is $500.”"),
+            ("Ride the back roads today.", 1.0, "“Acme Cycles costs $500” is heard"),
+        ] {
+            let row = row(json!({"script": script}));
+            assert_eq!((row.result, worst(&row).start), (RowResult::Fail, Some(start)), "{script}");
+            assert!(worst(&row).message.contains(says), "{}", worst(&row).message);
+        }
+    }
+
+    #[test]
+    fn a_doubtful_word_is_uncertain_with_its_time() {
+        let row = row(json!({"script": "Acme Cycles costs $500. Ride the mountain roads today."}));
+        assert!(row.result == RowResult::Uncertain && worst(&row).fix.contains("0:05.400"));
+    }
+
+    #[test]
+    fn scenes_hold_their_own_lines_and_only_those() {
+        let scenes = |cut: f64, second: Value| {
+            let first = json!({"comp_id": "hook", "start": 0, "end": cut, "script": "Acme Cycles costs $500."});
+            row(json!({"scenes": [first, {"comp_id": "proof", "start": cut, "end": 9, "script": second}]}))
+        };
+        assert_eq!(scenes(4.0, json!(null)).result, RowResult::Pass);
+        assert_eq!(scenes(4.0, json!("Ride the back roads today.")).result, RowResult::Pass);
+        for row in [scenes(7.0, json!("Ride the back roads today.")), scenes(4.0, json!("Buy a helmet now. Ride the back roads today."))] {
+            assert_eq!((row.result, worst(&row).comp_id.as_deref()), (RowResult::Fail, Some("proof")));
+        }
+    }
+
+    #[test]
+    fn terms_are_listened_for_by_sound() {
+        let results = ["ACME cycles", "Ackme Sycles", "Apex Cycles", "Northwind"].map(|term| row(json!({"terms": [term]})).result);
+        assert_eq!(results, [RowResult::Pass, RowResult::Pass, RowResult::Uncertain, RowResult::Fail]);
+    }
+
+    #[test]
+    fn music_alone_fails_a_script() {
+        let row = Fixture::of("clip.mp4", Take::of("|9").readings()).plan(json!({"script": "Welcome back."})).row::<Script>();
+        assert_eq!(row.result, RowResult::Fail);
     }
 }

@@ -1,0 +1,94 @@
+//! Caption cues as speech: what they say aloud, and which file holds the sound.
+
+use std::ops::Range;
+
+use super::words::without_labels;
+use crate::Span;
+use crate::checks::Skip;
+use crate::context::Context;
+use crate::read::captions::{CaptionTrack, Cue};
+use crate::read::format::Format;
+use crate::report::Finding;
+use crate::stages::captions;
+
+const LABEL_BRACKETS: [(char, char); 4] = [('[', ']'), ('(', ')'), ('（', '）'), ('【', '】')];
+const MUSIC_NOTES: [char; 3] = ['♪', '♫', '♬'];
+
+/// The cues of a track that hold words, in the order of their times.
+pub struct Dialogue<'a> {
+    pub track: &'a CaptionTrack,
+    pub lines: Vec<Line<'a>>,
+    /// What all the lines say.
+    pub text: String,
+}
+
+pub struct Line<'a> {
+    pub cue: &'a Cue,
+    /// Its part of the dialogue's text.
+    pub bytes: Range<usize>,
+    /// The speech models may or may not hear singing.
+    pub is_sung: bool,
+}
+
+impl<'a> Dialogue<'a> {
+    pub fn new(track: &'a CaptionTrack) -> Self {
+        let mut cues: Vec<&Cue> = track.cues.iter().collect();
+        cues.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
+        let (mut lines, mut text) = (Vec::new(), String::new());
+        let mut before: Option<&Cue> = None;
+        for cue in cues {
+            let said = without_labels(&cue.text, &LABEL_BRACKETS);
+            if said.contains(char::is_alphanumeric) {
+                let start = text.len();
+                text += &said[before.map_or(0, |before| rolled_over(before, cue))..];
+                lines.push(Line { cue, bytes: start..text.len(), is_sung: cue.text.contains(MUSIC_NOTES) });
+                text.push('\n');
+            }
+            before = Some(cue);
+        }
+        Self { track, lines, text }
+    }
+
+    /// The dialogue of each of the asset's tracks.
+    pub fn all(cx: &Context<'a>) -> Result<Vec<Self>, Skip> {
+        let tracks = captions::tracks(cx)?;
+        if tracks.iter().all(|track| track.cues.is_empty()) {
+            return Err(Skip::not_applicable("There are no cues to compare with the speech."));
+        }
+        Ok(tracks.iter().map(Self::new).collect())
+    }
+
+    /// Places a finding on the cues from `first` to `last`, and names their track if it is inside a video.
+    pub fn on_cues(&self, finding: Finding, first: &Line, last: &Line) -> Finding {
+        let span = Span::new(first.cue.span.start, last.cue.span.end.max(first.cue.span.start));
+        self.on_track(Finding { line: first.cue.line, ..finding }.during(span).quoting(&first.cue.text))
+    }
+
+    pub fn on_track(&self, finding: Finding) -> Finding {
+        match self.track.id {
+            Some(id) => Finding { message: format!("Track {id}: {}", finding.message), ..finding },
+            None => finding,
+        }
+    }
+}
+
+/// How many of a cue's bytes repeat the last line of the cue before it, as roll-up captions do.
+fn rolled_over(before: &Cue, cue: &Cue) -> usize {
+    const FOLLOWS_S: f64 = 0.02;
+    let is_next = cue.span.start - before.span.end < FOLLOWS_S;
+    let last = before.text.trim_end().lines().next_back().filter(|_| is_next);
+    last.filter(|last| cue.text.lines().next() == Some(last)).map_or(0, str::len)
+}
+
+/// Whether the asset is a caption file, or holds caption tracks.
+pub fn has_captions(cx: &Context) -> bool {
+    cx.asset.is(Format::is_captions) || cx.asset.readings.captions.data().is_some_and(|own| !own.tracks.is_empty())
+}
+
+/// The video or audio that the asset's captions are of.
+pub fn media<'a>(cx: &Context<'a>) -> Result<Context<'a>, Skip> {
+    if !cx.asset.is(Format::is_captions) {
+        return Ok(Context::new(cx.job, cx.index));
+    }
+    cx.media().ok_or_else(|| Skip::not_run("There is no video to listen to. Give it too, under the same name: clip.mp4 for clip.srt."))
+}

@@ -1,0 +1,271 @@
+//! Feeds the recogniser detected speech only, a window at a time, and puts its words back on the player's clock.
+
+use std::collections::VecDeque;
+
+use serde::Deserialize;
+use tsify::Tsify;
+use vera_measure::voice::{RATE, mean, overlaps, total_seconds};
+
+use crate::stages::transcript::{HeardWord, Transcript};
+use crate::{Fault, Span};
+
+/// Whisper hears 30 s at a time, and is apt to stop early in a full window.
+const WINDOW_S: f64 = 26.0;
+/// Stretches of speech come no longer than this.
+pub const LONGEST_SPEECH_S: f64 = 20.0;
+/// The sound that is kept on each side of speech.
+const MARGIN_S: f64 = 0.25;
+/// A word that seems longer has absorbed a pause, or words that were skipped.
+const LONGEST_WORD_S: f64 = 1.5;
+/// Speech this long with no word in it was skipped.
+const SKIPPED_S: f64 = 0.7;
+/// Under this mean confidence, the words are guesses at another language, or at noise.
+const UNDERSTOOD: f64 = 0.5;
+const FEWEST_WORDS_TO_TELL: usize = 8;
+
+/// A piece of a word, as the recogniser wrote it. Times are seconds into the window.
+#[derive(Debug, Clone, Default, Deserialize, Tsify)]
+pub struct RecognisedToken {
+    pub text: String,
+    pub start: f64,
+    pub end: f64,
+    pub probability: f32,
+    /// What else it might have written here, with each one's probability.
+    pub rivals: Vec<(String, f32)>,
+}
+
+#[derive(Debug, Deserialize, Tsify)]
+pub struct Recognition {
+    pub tokens: Vec<RecognisedToken>,
+}
+
+/// Stretches of speech that are heard together, joined without the silence between them.
+struct Window {
+    speech: Vec<Span>,
+    /// The speech with its margins.
+    clips: Vec<Span>,
+    is_second_try: bool,
+}
+
+impl Window {
+    fn new(speech: Vec<Span>, is_second_try: bool) -> Self {
+        Self { clips: with_margins(&speech), speech, is_second_try }
+    }
+
+    fn extent(&self) -> Span {
+        Span::new(self.clips[0].start, self.clips[self.clips.len() - 1].end)
+    }
+
+    /// Where a span of the window is on the player's clock: in the stretch of speech that holds most of it.
+    fn locate(&self, span: Span) -> Span {
+        let mut joined = 0.0;
+        let placed = self.clips.iter().flat_map(|clip| {
+            let shift = clip.start - joined;
+            joined += clip.seconds();
+            overlaps(&self.speech, *clip).map(move |speech| (speech, Span::new(span.start + shift, span.end + shift)))
+        });
+        let shared = |(speech, word): &(Span, Span)| speech.end.min(word.end) - speech.start.max(word.start);
+        let (speech, word) = placed.max_by(|a, b| shared(a).total_cmp(&shared(b))).unwrap_or_default();
+        let start = word.start.clamp(speech.start, speech.end);
+        Span::new(start, word.end.clamp(start, speech.end).min(start + LONGEST_WORD_S))
+    }
+}
+
+fn with_margins(speech: &[Span]) -> Vec<Span> {
+    Span::merged(speech.iter().map(|span| Span::new((span.start - MARGIN_S).max(0.0), span.end + MARGIN_S)), 0.0)
+}
+
+pub struct Transcriber {
+    windows: VecDeque<Window>,
+    /// The samples that a window still needs, in runs, each with the number of its first sample.
+    kept: VecDeque<(u64, Vec<f32>)>,
+    clips: Vec<Span>,
+    samples_seen: u64,
+    words: Vec<HeardWord>,
+    unheard: Vec<Span>,
+}
+
+impl Transcriber {
+    pub fn new(speech: &[Span]) -> Self {
+        let mut windows = VecDeque::new();
+        let mut rest = speech;
+        while !rest.is_empty() {
+            let fits = |count: &usize| total_seconds(with_margins(&rest[..*count])) <= WINDOW_S;
+            let most = (1..=rest.len()).take_while(fits).last().unwrap_or(1);
+            // A window ends in the longest pause of its last third, which is likely to be between sentences.
+            let pause = |count: &usize| rest.get(*count).map_or(f64::MAX, |next| next.start - rest[count - 1].end);
+            let count = ((2 * most).div_ceil(3)..=most).max_by(|a, b| pause(a).total_cmp(&pause(b))).unwrap_or(most);
+            windows.push_back(Window::new(rest[..count].to_vec(), false));
+            rest = &rest[count..];
+        }
+        let clips = with_margins(speech);
+        Self { windows, kept: VecDeque::new(), clips, samples_seen: 0, words: Vec::new(), unheard: Vec::new() }
+    }
+
+    /// Takes the next samples of the whole track.
+    pub fn push(&mut self, samples: &[f32]) {
+        let first = self.samples_seen;
+        self.samples_seen += samples.len() as u64;
+        for clip in overlaps(&self.clips, Span::new(time_of(first), time_of(self.samples_seen))) {
+            let (from, to) = (sample_at(clip.start), sample_at(clip.end));
+            self.kept.push_back((from, samples[(from - first) as usize..(to - first) as usize].to_vec()));
+        }
+    }
+
+    /// The next window's sound, once it has all come or the track has ended. [`Transcriber::hear`] moves on from it.
+    pub fn window(&self, has_ended: bool) -> Option<Vec<f32>> {
+        let window = self.windows.front().filter(|next| has_ended || next.extent().end <= time_of(self.samples_seen))?;
+        let mut sound = Vec::new();
+        for clip in &window.clips {
+            let (from, to, joined) = (sample_at(clip.start), sample_at(clip.end), sound.len());
+            sound.resize(joined + (to - from) as usize, 0.0);
+            for (first, run) in &self.kept {
+                let (start, end) = (from.max(*first), to.min(first + run.len() as u64));
+                if start < end {
+                    let shared = &run[(start - first) as usize..(end - first) as usize];
+                    sound[joined + (start - from) as usize..][..shared.len()].copy_from_slice(shared);
+                }
+            }
+        }
+        Some(sound)
+    }
+
+    pub fn hear(&mut self, tokens: &[RecognisedToken]) {
+        let Some(window) = self.windows.pop_front() else { return };
+        let mut words = without_loops(joined(tokens));
+        words.iter_mut().for_each(|word| word.span = window.locate(word.span));
+        let unworded = window.speech.iter().flat_map(|speech| speech.without(words.iter().map(|word| word.span)));
+        let skipped: Vec<Span> = unworded.filter(|span| span.lasts(SKIPPED_S)).collect();
+        self.words.extend(words);
+        if window.is_second_try {
+            self.unheard.extend(skipped);
+        } else if !skipped.is_empty() {
+            self.windows.push_front(Window::new(skipped, true));
+        }
+        let needed = self.windows.front().map_or(u64::MAX, |next| sample_at(next.extent().start));
+        self.kept.retain(|(first, run)| first + run.len() as u64 > needed);
+    }
+
+    pub fn finish(mut self, model: &str, language: &str) -> Result<Transcript, Fault> {
+        let confidence = mean(self.words.iter().map(|word| f64::from(word.confidence))).unwrap_or_default();
+        let heard_s = total_seconds(self.words.iter().map(|word| word.span));
+        let is_guesswork = self.words.len() >= FEWEST_WORDS_TO_TELL && confidence < UNDERSTOOD;
+        if is_guesswork || total_seconds(self.unheard.iter().copied()) > heard_s.max(3.0) {
+            return Err(Fault::unsupported(format!(
+                "The speech model, {model}, did not understand this speech: it is in a language that the model does \
+                 not know, or is very unclear. Set the plan's `language`, or choose a multilingual or larger model \
+                 (--whisper, or in the settings)."
+            )));
+        }
+        self.words.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
+        Ok(Transcript { language: language.to_owned(), words: self.words, unheard: self.unheard })
+    }
+}
+
+fn sample_at(time: f64) -> u64 {
+    (time * RATE as f64).round() as u64
+}
+
+fn time_of(sample: u64) -> f64 {
+    sample as f64 / RATE as f64
+}
+
+/// Whether the letter is of a script that is written without spaces: Thai to Myanmar, and Chinese and Japanese.
+pub fn is_unspaced(letter: char) -> bool {
+    matches!(letter, '\u{e00}'..='\u{109f}' | '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}')
+}
+
+fn joined(tokens: &[RecognisedToken]) -> Vec<HeardWord> {
+    let starts_word = |token: &RecognisedToken| token.text.starts_with(|first| first == ' ' || is_unspaced(first) && first.is_alphabetic());
+    tokens.chunk_by(|_, next| !starts_word(next)).filter_map(word_of).collect()
+}
+
+/// Punctuation is kept in the text, but it takes the pause after the word and is always in doubt, so it counts no further.
+fn word_of(tokens: &[RecognisedToken]) -> Option<HeardWord> {
+    let is_said = |token: &&RecognisedToken| token.text.contains(|letter: char| letter.is_alphanumeric() || "%&".contains(letter));
+    let said = || tokens.iter().filter(is_said);
+    let mut word = HeardWord { span: Span::new(tokens[0].start, said().next_back()?.end), confidence: 1.0, ..HeardWord::default() };
+    for token in tokens {
+        // A rival that differs only in case or punctuation is a vote for the same word.
+        let letters = |text: &str| text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
+        let (same, others): (Vec<_>, Vec<_>) = token.rivals.iter().partition(|(rival, _)| letters(rival) == letters(&token.text));
+        if is_said(&token) {
+            word.confidence = word.confidence.min(token.probability + same.iter().map(|(_, share)| share).sum::<f32>());
+        }
+        word.rivals.extend(others.iter().map(|(rival, share)| (letters(&word.text) + &letters(rival), *share)));
+        word.text += token.text.trim();
+    }
+    Some(word)
+}
+
+/// Whisper can repeat itself until it is stopped. Such words have no sound of their own, so they pile up at one time.
+fn without_loops(mut words: Vec<HeardWord>) -> Vec<HeardWord> {
+    const PILE: usize = 6;
+    const PILE_S: f64 = 0.3;
+    if let Some(first) = words.windows(PILE).position(|run| run[PILE - 1].span.end - run[0].span.start < PILE_S) {
+        words.truncate(first);
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn token(text: &str, start: f64, end: f64) -> RecognisedToken {
+        RecognisedToken { text: text.to_owned(), start, end, probability: 0.9, rivals: Vec::new() }
+    }
+
+    /// Each sample is its own time.
+    fn feed(transcriber: &mut Transcriber, seconds: std::ops::Range<u64>) {
+        for second in seconds {
+            let first = second * RATE as u64;
+            transcriber.push(&(first..first + RATE as u64).map(|sample| time_of(sample) as f32).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn silence_is_cut_out_and_words_return_to_their_times() {
+        let mut transcriber = Transcriber::new(&[Span::new(2.0, 3.0), Span::new(50.0, 51.0)]);
+        feed(&mut transcriber, 0..51);
+        assert!(transcriber.window(false).is_none());
+        feed(&mut transcriber, 51..52);
+        let sound = transcriber.window(false).unwrap();
+        assert_eq!((sound.len(), sound[0], sound[24_000]), (3 * RATE, 1.75, 49.75));
+        assert_eq!(transcriber.kept.iter().map(|(_, run)| run.len()).sum::<usize>(), 3 * RATE);
+        transcriber.hear(&[token(" Hel", 0.0, 0.7), token("lo", 0.7, 1.2), token(",", 1.2, 1.3), token(" you", 1.2, 2.5)]);
+        assert!(transcriber.window(true).is_none() && transcriber.kept.is_empty());
+        let words = transcriber.finish("tiny", "en").unwrap().words;
+        let placed: Vec<_> = words.iter().map(|word| (word.text.as_str(), word.span.start)).collect();
+        assert_eq!(placed, [("Hello,", 2.0), ("you", 50.0)]);
+    }
+
+    #[test]
+    fn no_window_is_longer_than_the_model_hears() {
+        let speech: Vec<Span> = (0..200).map(|n| Span::new(f64::from(n) * 21.0, f64::from(n * 21 + n % 20 + 1))).collect();
+        let windows = Transcriber::new(&speech).windows;
+        assert!(windows.iter().all(|window| total_seconds(window.clips.clone()) <= WINDOW_S));
+        assert_eq!(windows.into_iter().flat_map(|window| window.speech).collect::<Vec<_>>(), speech);
+    }
+
+    #[test]
+    fn skipped_speech_gets_one_more_try_and_is_then_reported() {
+        let mut transcriber = Transcriber::new(&[Span::new(1.0, 2.0), Span::new(4.0, 6.0)]);
+        feed(&mut transcriber, 0..7);
+        let looping = (0..20).map(|_| token(" again", 1.3, 1.3));
+        transcriber.hear(&[token(" Once", 0.25, 1.25)].into_iter().chain(looping).collect::<Vec<_>>());
+        assert_eq!(transcriber.window(false).unwrap()[0], 3.75);
+        transcriber.hear(&[]);
+        assert!(transcriber.window(true).is_none());
+        let transcript = transcriber.finish("tiny", "en").unwrap();
+        assert_eq!((transcript.words.len(), transcript.unheard), (1, vec![Span::new(4.0, 6.0)]));
+    }
+
+    #[test]
+    fn guesswork_is_refused_with_the_remedy() {
+        let mut transcriber = Transcriber::new(&[Span::new(0.0, 5.0)]);
+        let guess = |n| RecognisedToken { probability: 0.2, ..token(" la", f64::from(n) / 2.0, f64::from(n + 1) / 2.0) };
+        transcriber.hear(&(0..10).map(guess).collect::<Vec<_>>());
+        assert!(transcriber.finish("tiny", "en").unwrap_err().message.contains("multilingual"));
+    }
+}

@@ -1,0 +1,201 @@
+//! Tells the recogniser's own slips from words that really differ.
+
+use vera_measure::voice::mean;
+
+use super::sounds::likeness;
+use super::words::{Word, folded, spelled};
+use crate::stages::transcript::HeardWord;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// Two ways to write what is said alike.
+    Same,
+    /// Most likely the recogniser's mistake.
+    Slip,
+    /// Only a listener can tell.
+    Unsure,
+    Sure,
+}
+
+/// Unstressed words, which speakers swallow and recognisers guess.
+const SLIGHT: [&str; 26] = [
+    "a", "an", "the", "and", "of", "in", "on", "at", "to", "as", "is", "it", "its", "that", "are", "has", "have", "had",
+    "was", "for", "or", "so", "will", "this", "dot", "oh",
+];
+/// Words that a figure may be said with or without.
+const AROUND_FIGURES: [&str; 9] = ["a", "and", "oh", "of", "the", "cents", "pence", "oclock", "point"];
+const NEGATIONS: [&str; 6] = ["not", "no", "never", "nor", "none", "without"];
+const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "non", "dis"];
+
+/// Likenesses of sound.
+const NEARLY_SAME: f64 = 0.85;
+const CLOSE: f64 = 0.7;
+const RELATED: f64 = 0.45;
+/// The recogniser's confidence in what it wrote.
+const CERTAIN: f64 = 0.9;
+const FAIRLY_SURE: f64 = 0.6;
+/// The probability that it gave to the written words instead.
+const CONSIDERED: f64 = 0.02;
+/// This many words are a line, which the recogniser does not invent or lose by a slip.
+const LINE: usize = 4;
+
+pub struct Evidence<'a> {
+    pub written: &'a [Word],
+    pub written_next: &'a [Word],
+    pub heard: &'a [Word],
+    pub confidences: Vec<f64>,
+    /// The first word heard or, where there is none, the one after.
+    pub first_heard: Option<&'a HeardWord>,
+    pub has_unheard_speech: bool,
+    pub is_english: bool,
+}
+
+impl Evidence<'_> {
+    pub fn weight(&self, is_term: bool) -> Weight {
+        let likeness = self.likeness();
+        if likeness == 1.0 || joined(self.written) == joined(self.heard) || self.is_same_figure() {
+            return Weight::Same;
+        }
+        let weight = self.weight_by_sound(likeness);
+        let turns_meaning = self.is_other_figure() || self.is_negated();
+        if self.has_unheard_speech || !self.is_english && has_number(self.written) != has_number(self.heard) {
+            weight.min(Weight::Unsure)
+        } else if self.is_other_figure() && likeness < NEARLY_SAME && self.confidence() >= CERTAIN {
+            Weight::Sure
+        } else if turns_meaning || is_term && likeness < NEARLY_SAME {
+            weight.max(Weight::Unsure)
+        } else {
+            weight
+        }
+    }
+
+    pub fn likeness(&self) -> f64 {
+        likeness(&spelled(self.written), &spelled(self.heard))
+    }
+
+    fn confidence(&self) -> f64 {
+        mean(self.confidences.iter().copied()).unwrap_or(1.0)
+    }
+
+    fn weight_by_sound(&self, likeness: f64) -> Weight {
+        let size = self.written.len().max(self.heard.len());
+        let confidence = self.confidence();
+        let was_considered = self.rival_probability() >= CONSIDERED;
+        let is_slight = self.written.iter().chain(self.heard).all(|word| SLIGHT.contains(&word.key.as_str()));
+        if is_slight && size <= 2
+            || likeness >= NEARLY_SAME && (confidence < CERTAIN || was_considered)
+            || likeness >= CLOSE && (confidence < FAIRLY_SURE || was_considered)
+            || likeness >= RELATED && size < LINE && was_considered
+        {
+            Weight::Slip
+        } else if likeness >= CLOSE || size < LINE && (confidence < FAIRLY_SURE || was_considered) || likeness >= RELATED && confidence < FAIRLY_SURE {
+            Weight::Unsure
+        } else {
+            Weight::Sure
+        }
+    }
+
+    /// How likely the recogniser thought it that the written words start here.
+    pub fn rival_probability(&self) -> f64 {
+        let Some(first) = self.first_heard else { return 0.0 };
+        let (written, own) = (joined(self.written) + &joined(self.written_next), folded(&first.text));
+        let first_word = self.written.iter().chain(self.written_next).next().map_or(0, |word| word.key.len());
+        let starts_written = |rival: &str| {
+            let rival = folded(rival);
+            rival.len() >= first_word.min(3) && written.starts_with(&rival) && (rival.len() == first_word || !own.starts_with(&rival))
+        };
+        first.rivals.iter().filter(|(rival, _)| starts_written(rival)).map(|(_, share)| f64::from(*share)).sum()
+    }
+
+    /// "fourteen fifty-five" and "1455", or "$4.99" and "four dollars and ninety-nine cents".
+    fn is_same_figure(&self) -> bool {
+        let figures = |words: &[Word]| words.iter().filter(|word| word.is_number).count();
+        let digits = |words: &[Word]| {
+            let digits = words.iter().filter(|word| word.is_number).flat_map(|word| word.key.chars());
+            digits.filter(|digit| ('1'..='9').contains(digit)).collect::<String>()
+        };
+        let rest = |words: &'_ [Word]| -> Vec<String> {
+            let is_rest = |word: &&Word| !word.is_number && !AROUND_FIGURES.contains(&word.key.as_str());
+            words.iter().filter(is_rest).map(|word| word.key.clone()).collect()
+        };
+        let (written, heard) = (self.written, self.heard);
+        has_number(written) && has_number(heard) && figures(written) != figures(heard) && digits(written) == digits(heard) && rest(written) == rest(heard)
+    }
+
+    fn is_other_figure(&self) -> bool {
+        let figures = |words: &[Word]| words.iter().filter(|word| word.is_number).map(|word| word.key.clone()).collect::<String>();
+        has_number(self.written) && has_number(self.heard) && figures(self.written) != figures(self.heard)
+    }
+
+    fn is_negated(&self) -> bool {
+        let negates = |longer: &[Word], shorter: &[Word]| match (longer, shorter) {
+            ([longer], [shorter]) => longer.key.strip_suffix(&shorter.key).is_some_and(|prefix| NEGATING_PREFIXES.contains(&prefix)),
+            _ => false,
+        };
+        negations(self.written) != negations(self.heard) || negates(self.written, self.heard) || negates(self.heard, self.written)
+    }
+}
+
+pub fn negations(words: &[Word]) -> usize {
+    words.iter().filter(|word| NEGATIONS.contains(&word.key.as_str())).count()
+}
+
+fn has_number(words: &[Word]) -> bool {
+    words.iter().any(|word| word.is_number)
+}
+
+fn joined(words: &[Word]) -> String {
+    spelled(words).replace(' ', "")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Weight::*;
+    use super::*;
+    use crate::speech::align::{Alignment, Heard};
+    use crate::speech::testing::Take;
+
+    fn weight(written: &str, take: Take) -> Weight {
+        let heard = Heard::new(&take.transcript);
+        let alignment = Alignment::new(written, &heard, &["Norvik".to_owned()]);
+        alignment.differences.iter().map(|difference| difference.weight).max().unwrap_or(Same)
+    }
+
+    #[test]
+    fn differences_get_their_weight() {
+        for (written, heard, wanted) in [
+            ("about fourteen fifty-five", "about 1455", Same),
+            ("in nineteen oh five", "in 1905", Same),
+            ("just four dollars and ninety-nine cents", "just $4.99", Same),
+            ("the wood cutters write", "the woodcutters right", Same),
+            ("in being modern", "and being modern", Slip),
+            ("the block books", "the black? books", Slip),
+            ("we open on Monday", "we open on Sunday", Unsure),
+            ("it is cheap", "it is wonderful?", Unsure),
+            ("it is possible", "it is impossible?", Unsure),
+            ("save fifteen percent", "save 50%?", Unsure),
+            ("try Norvik today", "try Nordic? today", Unsure),
+            ("save 3.5 percent", "save 35%", Sure),
+            ("save forty percent", "save 30%", Sure),
+            ("it is cheap", "it is wonderful", Sure),
+            ("do not press it", "do press it", Sure),
+            ("press the red button", "press the button", Sure),
+        ] {
+            assert_eq!(weight(written, Take::of(heard)), wanted, "{written} / {heard}");
+        }
+    }
+
+    #[test]
+    fn a_word_that_the_recogniser_nearly_wrote_is_a_slip() {
+        let mut take = Take::of("we open on Sunday");
+        take.transcript.words[3].rivals = vec![("monday".to_owned(), 0.08)];
+        assert_eq!(weight("we open on Monday", take), Slip);
+    }
+
+    #[test]
+    fn words_are_not_surely_missing_where_speech_went_unheard() {
+        let mut take = Take::of("First line. |3 Last line.");
+        take.transcript.unheard = vec![crate::Span::new(2.2, 4.4)];
+        assert_eq!(weight("First line. Something else comes between. Last line.", take), Unsure);
+    }
+}

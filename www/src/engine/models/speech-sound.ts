@@ -1,0 +1,19 @@
+import { SpeechSound, type TrackPlayback } from "#core";
+import { audioBlocks } from "../media/audio.ts";
+
+const BATCH_S = 8;
+
+/** The track in batches of 16 kHz mono from time zero, each with the share of the track that has been read. */
+export async function* speechSound(file: Blob, playback: TrackPlayback): AsyncGenerator<{ samples: Float32Array; share: number }> {
+  const duration = playback.edits.at(-1)?.played.end ?? 0;
+  let sound: SpeechSound | undefined;
+  try {
+    for await (const { sampleRate, channels, start, planar } of audioBlocks(file, playback)) {
+      sound ??= new SpeechSound(sampleRate, channels, start);
+      if (sound.push(planar) >= BATCH_S) yield { samples: sound.take(), share: start / duration };
+    }
+    if (sound) yield { samples: sound.take(), share: 1 };
+  } finally {
+    sound?.free();
+  }
+}
