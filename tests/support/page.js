@@ -1,8 +1,9 @@
 // Using the page as a person does.
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import axe from "axe-core";
 
-const PATIENCE_MS = 120_000;
+const PATIENCE_MS = 60_000;
 
 /** A first visit. `problems` gathers uncaught errors, and `requests` every address that the page or a worker asked for. */
 export async function visit(site, { before, ...options } = {}) {
@@ -51,4 +52,16 @@ export async function downloaded(page, act) {
 export async function exported(page, format) {
   await page.getByRole("button", { name: "Export", exact: true }).click();
   return downloaded(page, () => page.getByRole("dialog").getByRole("button", { name: format }).click());
+}
+
+/** What axe finds wrong with the page, in the light and in the dark theme. */
+export async function violations(page) {
+  const found = [];
+  if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);
+  for (const colorScheme of ["dark", "light"]) {
+    await page.emulateMedia({ colorScheme });
+    const results = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
+    found.push(...results.violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${colorScheme}: ${id} at ${target}`)));
+  }
+  return found;
 }

@@ -85,13 +85,15 @@ export class HistoryView extends PageElement {
 
   #job(job: StoredJob): TemplateResult {
     const unfinished = review.isWorking && review.id === job.id ? badge("working") : badge("incomplete", "Interrupted");
-    const remove = (): void =>
+    // Another report would take the place of the running check, so it opens in a tab of its own.
+const wouldInterrupt = review.isWorking && review.id !== job.id;
+const remove = (): void =>
       askFirst("Delete this report?", `The report on ${titleOf(job)} is deleted for good.`, "Delete", () =>
         history.delete(job.id),
       );
     return html`<li>
       <div>
-        <a href=${addressOf("report", job.id)}>${titleOf(job)}</a>
+        <a href=${addressOf("report", job.id)} target=${wouldInterrupt ? "_blank" : "_self"}>${titleOf(job)}</a>
         <p class="hint">${moment(job.id)}</p>
       </div>
       ${job.finished ? badge(job.head.verdict) : unfinished}

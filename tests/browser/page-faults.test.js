@@ -1,0 +1,111 @@
+// The page when something goes wrong: a cancel, a reload, no storage, no network, no WebCodecs.
+import assert from "node:assert/strict";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { openSite, serveSite } from "../support/browser.js";
+import { clip, write } from "../support/media.js";
+import { drop, exported, verdictOf, visit } from "../support/page.js";
+
+const note = write("note.txt", "We open at nine.");
+const video = clip("held.mp4", { seconds: 2, size: "320x180" });
+
+let site;
+before(async () => (site = await openSite()));
+after(() => site.close());
+
+/** Runs in the page: the picture pass of a video does not start while `holding` is set. */
+function holdPictures() {
+  const post = Worker.prototype.postMessage;
+  globalThis.holding = true;
+  Worker.prototype.postMessage = function (message, ...rest) {
+    const isHeld = globalThis.holding && message.argumentList?.[0]?.value?.task?.stage === "picture";
+    if (!isHeld) post.call(this, message, ...rest);
+  };
+}
+
+const row = (page, name) => page.getByRole("row").filter({ hasText: name });
+
+test("a file is cancelled and retried, and a reload loses no finished result", async () => {
+  const { page } = await visit(site, { before: holdPictures });
+  await drop(page, [video, note]);
+  await row(page, "note.txt").locator(".result").getByText("Passed").waitFor();
+  await page.reload();
+  assert.match(await verdictOf(page), /^Incomplete/);
+  await page.getByText("interrupted, with 1 of 2 files finished").waitFor();
+  assert.match(await row(page, "note.txt").innerText(), /Passed/);
+  assert.match(await row(page, "held.mp4").innerText(), /Not finished/);
+
+  await drop(page, [video, note]);
+  await row(page, "held.mp4").getByRole("progressbar").waitFor();
+  await page.getByRole("button", { name: "Cancel held.mp4" }).click();
+  assert.match(await verdictOf(page), /^Incomplete/);
+  await page.evaluate(() => (globalThis.holding = false));
+  await page.getByRole("button", { name: "Retry held.mp4" }).click();
+  assert.match(await verdictOf(page, /Passed/), /50 of 50 frames/);
+});
+
+test("a folder becomes a table that is filtered and walked by keyboard, without its hidden files", async () => {
+  const { page } = await visit(site);
+  write("batch/.DS_Store", "x");
+  write("batch/inner/empty.mp4", "");
+  const files = Array.from({ length: 20 }, (_, place) => write(`batch/note ${place}.txt`, `We open on day ${place}.`));
+  await page.locator("input[webkitdirectory]").setInputFiles(path.dirname(files[0]));
+  assert.match(await verdictOf(page), /1 of 21 files failed/);
+  await page.getByRole("link", { name: "note 9.txt" }).press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "note 10.txt" }).waitFor();
+  await page.getByRole("button", { name: "Failed 1" }).click();
+  assert.deepEqual(await page.locator("vera-files tbody a").allInnerTexts(), ["empty.mp4"]);
+});
+
+test("a mistake in a plan is named", async () => {
+  const { page } = await visit(site);
+  await drop(page, [note, write("note.plan.json", '{"blak": []}')]);
+  assert.match(await page.getByRole("alert").innerText(), /note\.plan\.json.*blak/);
+});
+
+for (const [state, message, before] of [
+  ["blocked", /does not let Vera use its storage/, () => (indexedDB.open = () => { throw new DOMException("", "SecurityError"); })],
+  ["full", /storage is full/, () => (IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); })],
+]) {
+  test(`a ${state} store loses no report on screen`, async () => {
+    const { page, problems } = await visit(site, { before });
+    await drop(page, [note]);
+    await verdictOf(page, /Passed/);
+    assert.match(await page.getByRole("alert").innerText(), message);
+    assert.equal(JSON.parse((await exported(page, "JSON")).text).verdict, "pass");
+    assert.deepEqual(problems, []);
+  });
+}
+
+test("a browser without WebCodecs, or an address that is not secure, gets an explanation", async () => {
+  const old = await visit(site, { before: () => delete globalThis.VideoDecoder });
+  assert.match(await old.page.getByRole("alert").innerText(), /This browser cannot run Vera/);
+  const plain = await visit(site, { before: () => Object.defineProperty(globalThis, "isSecureContext", { value: false }) });
+  assert.match(await plain.page.getByRole("alert").innerText(), /needs a secure address/);
+});
+
+test("after one visit, which keeps no model or heavy library, a video is checked with the server gone", async () => {
+  const server = await serveSite();
+  const { page } = await visit({ ...site, url: server.url }, { serviceWorkers: "allow" });
+  const kept = await page.evaluate(async () => {
+    await navigator.serviceWorker.ready;
+    const stores = await Promise.all((await caches.keys()).map(async (name) => (await caches.open(name)).keys()));
+    return stores.flat().map(({ url }) => url);
+  });
+  server.close();
+  assert.deepEqual(kept.filter((url) => /models\/|on-use-|sample\//.test(url)), []);
+  await page.reload();
+  await drop(page, [video]);
+  assert.match(await verdictOf(page), /^Passed.*50 of 50 frames/);
+});
+
+test("the sample shows its planted faults, with scenes and captions", async () => {
+  const { page, requests } = await visit(site);
+  await page.getByRole("button", { name: "Try a sample" }).click();
+  assert.match(await verdictOf(page), /^Failed.*300 of 300 frames.*4 captions/);
+  const titles = (await page.locator(".finding-title").allInnerTexts()).join();
+  for (const title of [/Black/, /Frozen/, /Loudness/, /speed/i]) assert.match(titles, title);
+  await page.locator(".mark.cue").first().waitFor();
+  assert.deepEqual(requests.filter((url) => !url.startsWith(site.url) && !/^(blob|data):/.test(url)), []);
+});
