@@ -38,29 +38,28 @@ pub struct Profile {
     pub advice: LimitTable,
 }
 
-static BUILT_IN: LazyLock<Vec<Profile>> = LazyLock::new(|| {
-    let mut profiles: Vec<Profile> = serde_json::from_str(include_str!("data/catalogue.json")).expect("valid profiles");
-    let parts = [
-        include_str!("data/file.json"),
-        include_str!("data/picture.json"),
-        include_str!("data/images.json"),
-        include_str!("data/sound.json"),
-        include_str!("data/words.json"),
-        include_str!("data/screen.json"),
-    ];
-    for part in parts.iter().flat_map(|part| serde_json::from_str::<Vec<Profile>>(part).expect("valid profiles")) {
-        let profile = profiles.iter_mut().find(|profile| profile.name == part.name).expect("a listed profile");
-        profile.source = format!("{} {}", profile.source, part.source).trim().to_owned();
-        for (table, additions) in [(&mut profile.limits, part.limits), (&mut profile.advice, part.advice)] {
-            additions.into_iter().for_each(|(check, limits)| table.entry(check).or_default().extend(limits));
-        }
-    }
-    profiles
+static BUILT_IN: LazyLock<[Profile; 13]> = LazyLock::new(|| {
+    [
+        include_str!("data/general.json"),
+        include_str!("data/youtube.json"),
+        include_str!("data/youtube-shorts.json"),
+        include_str!("data/tiktok.json"),
+        include_str!("data/instagram-reels.json"),
+        include_str!("data/x.json"),
+        include_str!("data/linkedin.json"),
+        include_str!("data/podcast.json"),
+        include_str!("data/ebu-r128.json"),
+        include_str!("data/atsc-a85.json"),
+        include_str!("data/email.json"),
+        include_str!("data/sms.json"),
+        include_str!("data/blog.json"),
+    ]
+    .map(|json| serde_json::from_str(json).expect("a valid profile"))
 });
 
 impl Profile {
     pub fn built_in() -> &'static [Profile] {
-        &BUILT_IN
+        &*BUILT_IN
     }
 
     pub fn from_json(json: &Value) -> Result<Profile, UsageError> {

@@ -1,0 +1,28 @@
+// The programs that the tests and the benchmarks drive.
+import { isOnPath, run, stop } from "./run.js";
+
+/** Each one's Debian package, and the commands that show it to be installed. */
+const PROGRAMS = {
+  chromium: ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"],
+  "firefox-esr": ["firefox-esr", "firefox"],
+  ffmpeg: ["ffmpeg"],
+  "espeak-ng": ["espeak-ng"],
+};
+/** Generated test media draws its text in this font. */
+const FONTS = "fonts-dejavu-core";
+
+/**
+ * Installs the missing ones where that needs no password, and otherwise stops with the command that would.
+ * @param {(keyof typeof PROGRAMS)[]} wanted
+ */
+export function installPrograms(wanted) {
+  const named = { chromium: process.env.VERA_BROWSER, "firefox-esr": process.env.VERA_FIREFOX };
+  const missing = wanted.filter((name) => !Reflect.get(named, name) && !PROGRAMS[name].some(isOnPath));
+  if (missing.length === 0) return;
+  const packages = [...missing, FONTS];
+  if (!isOnPath("apt-get")) stop(`Install ${missing.join(", ")}, then run this again.`);
+  if (process.getuid?.() !== 0) stop(`Run this first: sudo apt-get install ${packages.join(" ")}`);
+  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
+  run("apt-get", ["update", "-qq"], env);
+  run("apt-get", ["install", "-y", "-qq", ...packages], env);
+}
