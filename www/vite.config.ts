@@ -56,7 +56,7 @@ export default defineConfig({
     rolldownOptions: {
       input: { index: "index.html", headless: "headless.html", vera: "src/library.ts" },
       preserveEntrySignatures: "exports-only",
-checks: { bundlerTimings: false },
+      checks: { bundlerTimings: false },
       output: { ...names, entryFileNames: ({ name }) => (name === "vera" ? "vera.js" : "assets/[name]-[hash].js") },
     },
   },

@@ -53,7 +53,8 @@ fn checks() -> String {
         page += &format!("| [`{id}`](#{}) | {title} | {} |\n", id.replace('.', ""), json!(domain).as_str().unwrap());
     }
     for entry in registry::all() {
-        let mut generator = SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
+        let mut generator =
+            SchemaSettings::default().with(|settings| settings.inline_subschemas = true).into_generator();
         let schema = (entry.schema)(&mut generator).to_value();
         let doc = schema["description"].as_str().unwrap_or_else(|| panic!("{} has no doc comment", entry.id));
         page += &format!("\n## {}\n\n{doc}\n", entry.id);

@@ -57,7 +57,10 @@ export function ffmpegFindings(file) {
   const picture = "blackdetect=d=0,freezedetect=d=0.07,cropdetect=reset=1:round=2";
   const args = ["-nostats", "-i", file, "-vf", picture, "-af", "silencedetect=n=-45dB:d=0.02", "-f", "null", "-"];
   const { stderr: log } = spawnSync("ffmpeg", args, { encoding: "utf8", maxBuffer: 2 ** 30 });
-  const byLength = (long, short, seconds) => (span) => ({ ...span, check: span.end - span.start >= seconds ? long : short });
+  const byLength = (long, short, seconds) => (span) => ({
+    ...span,
+    check: span.end - span.start >= seconds ? long : short,
+  });
   return [
     ...spans(log, "black").map((span) => ({ ...span, check: "picture.blank" })),
     ...spans(log, "freeze").map(byLength("picture.frozen", "picture.stutter", 1.5)),

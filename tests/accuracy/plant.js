@@ -90,6 +90,10 @@ export function copiesOf(excerpt, seed) {
     const sound = excerpt.samples && plantInSound(excerpt, sounds[index % sounds.length], chances);
     const file = encode(excerpt, name, { filter: picture.filter, crf: picture.crf, samples: sound?.samples });
     const planted = [picture, sound].filter(Boolean);
-    return { file, clean, planted: planted.map(({ defect, strength, start, end }) => ({ defect, strength, start, end })) };
+    return {
+      file,
+      clean,
+      planted: planted.map(({ defect, strength, start, end }) => ({ defect, strength, start, end })),
+    };
   });
 }

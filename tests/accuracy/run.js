@@ -16,8 +16,12 @@ const GOAL = 0.95;
 
 function readArguments() {
   try {
-    const { values, positionals } = parseArgs({ options: { seed: { type: "string", default: "1" } }, allowPositionals: true });
-    if (positionals.length === 1) return { folder: path.resolve(process.env.INIT_CWD ?? "", positionals[0]), ...values };
+    const { values, positionals } = parseArgs({
+      options: { seed: { type: "string", default: "1" } },
+      allowPositionals: true,
+    });
+    if (positionals.length === 1)
+      return { folder: path.resolve(process.env.INIT_CWD ?? "", positionals[0]), ...values };
   } catch (error) {
     console.error(error.message);
   }
@@ -26,7 +30,9 @@ function readArguments() {
 
 function clipsIn(folder) {
   if (!existsSync(folder) || !statSync(folder).isDirectory()) stop(`${folder} is not a folder.\n${USAGE}`);
-  const clips = readdirSync(folder).sort().map((name) => probe(path.join(folder, name)));
+  const clips = readdirSync(folder)
+    .sort()
+    .map((name) => probe(path.join(folder, name)));
   const usable = clips.filter((clip) => clip?.seconds >= SHORTEST_S);
   return usable.length > 0 ? usable : stop(`FFprobe finds no video of ${SHORTEST_S} s or more in ${folder}.`);
 }
@@ -44,7 +50,9 @@ function added(findings, copy) {
 function trials(findings, copies) {
   return copies.flatMap((copy) =>
     copy.planted.map((planted) => {
-      const hits = added(findings, copy).filter((found) => found.check === planted.defect.check && touches(found, planted));
+      const hits = added(findings, copy).filter(
+        (found) => found.check === planted.defect.check && touches(found, planted),
+      );
       const errors = hits.map((found) => Math.abs((found.start ?? planted.start) - planted.start));
       return { ...planted, file: copy.file, error: hits.length > 0 ? Math.min(...errors) : undefined };
     }),
@@ -53,14 +61,19 @@ function trials(findings, copies) {
 
 const isFound = ({ error }) => error !== undefined;
 const alarms = (findings, clips) =>
-  clips.flatMap(({ file }) => findings.get(file).map((finding) => ({ ...finding, file }))).filter(({ check }) => CHECKS.has(check));
+  clips
+    .flatMap(({ file }) => findings.get(file).map((finding) => ({ ...finding, file })))
+    .filter(({ check }) => CHECKS.has(check));
 
 function scores(findings, copies, clips) {
   const [all, raised] = [trials(findings, copies), alarms(findings, clips)];
   const minutes = clips.reduce((sum, { seconds }) => sum + seconds, 0) / 60;
   return (defect) => {
     const own = all.filter((trial) => trial.defect === defect);
-    const errors = own.filter(isFound).map(({ error }) => error).sort((a, b) => a - b);
+    const errors = own
+      .filter(isFound)
+      .map(({ error }) => error)
+      .sort((a, b) => a - b);
     const timing = [errors[errors.length >> 1], errors.at(-1)].map((error) => Math.round(1000 * error)).join(" / ");
     const rate = raised.filter(({ check }) => check === defect.check).length / minutes;
     return [`${errors.length}/${own.length}`, errors.length > 0 ? timing : "–", rate.toFixed(1)];
@@ -105,7 +118,11 @@ const elsewhere = copies.flatMap((copy) =>
 const falseFailures = [...alarms(vera, clips), ...elsewhere].filter(({ severity }) => severity === "fail");
 const share = 1 - missed.length / all.length;
 console.log(`\nFound ${all.length - missed.length} of ${all.length} (${(100 * share).toFixed(1)}%) with seed ${seed}.`);
-printList("Missed", missed, ({ defect, strength, start }) => `${defect.name} (${strength.label}) at ${start.toFixed(2)} s`);
+printList(
+  "Missed",
+  missed,
+  ({ defect, strength, start }) => `${defect.name} (${strength.label}) at ${start.toFixed(2)} s`,
+);
 printList("Alarms on the untouched clips", alarms(vera, clips), ({ message }) => message);
 printList("New alarms away from the planted defects", elsewhere, ({ message }) => message);
 printList("False failures", falseFailures, ({ message }) => message);

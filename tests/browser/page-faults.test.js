@@ -65,8 +65,22 @@ test("a mistake in a plan is named", async () => {
 });
 
 for (const [state, message, before] of [
-  ["blocked", /does not let Vera use its storage/, () => (indexedDB.open = () => { throw new DOMException("", "SecurityError"); })],
-  ["full", /storage is full/, () => (IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); })],
+  [
+    "blocked",
+    /does not let Vera use its storage/,
+    () =>
+      (indexedDB.open = () => {
+        throw new DOMException("", "SecurityError");
+      }),
+  ],
+  [
+    "full",
+    /storage is full/,
+    () =>
+      (IDBObjectStore.prototype.put = () => {
+        throw new DOMException("", "QuotaExceededError");
+      }),
+  ],
 ]) {
   test(`a ${state} store loses no report on screen`, async () => {
     const { page, problems } = await visit(site, { before });
@@ -81,7 +95,9 @@ for (const [state, message, before] of [
 test("a browser without WebCodecs, or an address that is not secure, gets an explanation", async () => {
   const old = await visit(site, { before: () => delete globalThis.VideoDecoder });
   assert.match(await old.page.getByRole("alert").innerText(), /This browser cannot run Vera/);
-  const plain = await visit(site, { before: () => Object.defineProperty(globalThis, "isSecureContext", { value: false }) });
+  const plain = await visit(site, {
+    before: () => Object.defineProperty(globalThis, "isSecureContext", { value: false }),
+  });
   assert.match(await plain.page.getByRole("alert").innerText(), /needs a secure address/);
 });
 
@@ -94,7 +110,10 @@ test("after one visit, which keeps no model or heavy library, a video is checked
     return stores.flat().map(({ url }) => url);
   });
   server.close();
-  assert.deepEqual(kept.filter((url) => /models\/|on-use-|sample\//.test(url)), []);
+  assert.deepEqual(
+    kept.filter((url) => /models\/|on-use-|sample\//.test(url)),
+    [],
+  );
   await page.reload();
   await drop(page, [video]);
   assert.match(await verdictOf(page), /^Passed.*50 of 50 frames/);
@@ -107,5 +126,8 @@ test("the sample shows its planted faults, with scenes and captions", async () =
   const titles = (await page.locator(".finding-title").allInnerTexts()).join();
   for (const title of [/Black/, /Frozen/, /Loudness/, /speed/i]) assert.match(titles, title);
   await page.locator(".mark.cue").first().waitFor();
-  assert.deepEqual(requests.filter((url) => !url.startsWith(site.url) && !/^(blob|data):/.test(url)), []);
+  assert.deepEqual(
+    requests.filter((url) => !url.startsWith(site.url) && !/^(blob|data):/.test(url)),
+    [],
+  );
 });

@@ -70,7 +70,9 @@ test("thumbnails stand side by side, down to 48×27", async () => {
   await verdictOf(page);
   assert.deepEqual(await violations(page), []);
   await page.getByRole("link", { name: "a.png" }).click();
-  const [a, b] = await Promise.all(["a", "b"].map((name) => page.getByRole("img", { name: `${name}.png at 48×27` }).boundingBox()));
+  const [a, b] = await Promise.all(
+    ["a", "b"].map((name) => page.getByRole("img", { name: `${name}.png at 48×27` }).boundingBox()),
+  );
   assert.deepEqual([a.width, a.height, b.width, b.y], [48, 27, 48, a.y]);
   assert.deepEqual(await violations(page), []);
 });

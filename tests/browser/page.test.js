@@ -65,7 +65,9 @@ test("by keyboard, a finding shows its exact frame, and the player steps, plays 
 
 test("every control can be reached with the Tab key", async () => {
   const controls = page.locator("a:visible, button:visible:enabled, select:visible, input:visible, summary:visible");
-  const missed = await controls.evaluateAll((all) => all.filter(({ tabIndex }) => tabIndex < 0).map(({ outerHTML }) => outerHTML));
+  const missed = await controls.evaluateAll((all) =>
+    all.filter(({ tabIndex }) => tabIndex < 0).map(({ outerHTML }) => outerHTML),
+  );
   assert.deepEqual(missed, []);
 });
 
@@ -154,7 +156,9 @@ test("a profile is made in a form, exported, imported and used", async () => {
   await button("Save").click();
   const { name, text } = await downloaded(page, () => button("Export my-profile").click());
   assert.deepEqual(JSON.parse(text).limits, { "sound.loudness": { target_lufs: -30 } });
-  await page.locator("input[aria-label='Import a profile']").setInputFiles(write(name, text.replace("my-profile", "office")));
+  await page
+    .locator("input[aria-label='Import a profile']")
+    .setInputFiles(write(name, text.replace("my-profile", "office")));
   await button("Edit office").waitFor();
   assert.deepEqual(await violations(page), []);
 
@@ -178,7 +182,10 @@ test("the history survives a reload, and is searched by SHA-256, exported and de
   await page.getByRole("link", { name: "clip.mp4" }).waitFor();
   assert.deepEqual(await violations(page), []);
   const history = JSON.parse((await downloaded(page, () => button("Export history").click())).text);
-  assert.deepEqual(history.assets.map((asset) => asset.report), report.assets);
+  assert.deepEqual(
+    history.assets.map((asset) => asset.report),
+    report.assets,
+  );
   await button("Delete the report on clip.mp4").click();
   await page.getByRole("dialog").getByRole("button", { name: "Delete" }).click();
   await page.getByText("No checks yet").waitFor();
@@ -201,6 +208,9 @@ test("what flashes never plays by itself, and only after a warning", async () =>
 });
 
 test("no request left the origin, and nothing was thrown", () => {
-  assert.deepEqual(requests.filter((url) => !url.startsWith(site.url) && !/^(blob|data):/.test(url)), []);
+  assert.deepEqual(
+    requests.filter((url) => !url.startsWith(site.url) && !/^(blob|data):/.test(url)),
+    [],
+  );
   assert.deepEqual(problems, []);
 });

@@ -33,7 +33,9 @@ function video(name, filter, ...options) {
 
 /** The asset's warnings and failures in the picture checks, as "check severity". */
 function alarms(asset) {
-  const findings = CHECKS.flatMap((check) => rowOf(asset, `picture.${check}`).findings.map(({ severity }) => `${check} ${severity}`));
+  const findings = CHECKS.flatMap((check) =>
+    rowOf(asset, `picture.${check}`).findings.map(({ severity }) => `${check} ${severity}`),
+  );
   return findings.filter((finding) => !finding.endsWith("note"));
 }
 
@@ -83,7 +85,12 @@ test("ordinary work gets no failure, and at most the one warning that it earns",
   }
   const cuts = (name) => rowOf(assetOf(report, name), "picture.cadence").measured.cuts;
   assert.deepEqual([cuts("jumps.mp4"), cuts("flash.mp4"), cuts("twos.mp4")], [[2, 4], [], []]);
-  assert.deepEqual(assetOf(report, "jumps.mp4").key_frames.filter(({ reason }) => reason === "cut").map(({ time }) => time), [2, 4]);
+  assert.deepEqual(
+    assetOf(report, "jumps.mp4")
+      .key_frames.filter(({ reason }) => reason === "cut")
+      .map(({ time }) => time),
+    [2, 4],
+  );
 });
 
 test("a turned video is judged as it is shown, and HDR levels are not judged as SDR", async () => {
@@ -94,6 +101,9 @@ test("a turned video is judged as it is shown, and HDR levels are not judged as 
   const report = await engine.check([turned, hdr]);
   const asset = assetOf(report, turned);
   const [bars] = assertResult(asset, "picture.borders", "warn").findings;
-  assert.match(bars.message, asset.facts.width < asset.facts.height ? /^Letterbox throughout/ : /^Pillarbox throughout/);
+  assert.match(
+    bars.message,
+    asset.facts.width < asset.facts.height ? /^Letterbox throughout/ : /^Pillarbox throughout/,
+  );
   assertResult(assetOf(report, hdr), "picture.levels", "not_applicable");
 });

@@ -61,7 +61,9 @@ export async function violations(page) {
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
     const results = await page.evaluate(() => globalThis.axe.run({ resultTypes: ["violations"] }));
-    found.push(...results.violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${colorScheme}: ${id} at ${target}`)));
+    found.push(
+      ...results.violations.flatMap(({ id, nodes }) => nodes.map(({ target }) => `${colorScheme}: ${id} at ${target}`)),
+    );
   }
   return found;
 }

@@ -33,7 +33,14 @@ const FLAGS = {
 type Flags = ReturnType<typeof parseArgs<{ options: typeof FLAGS }>>["values"];
 
 const EXIT: Record<Verdict, number> = { pass: 0, pass_with_warnings: 0, fail: 1, incomplete: 3 };
-const FORMATS: Record<string, ExportFormat> = { ".json": "json", ".html": "html", ".csv": "csv", ".md": "markdown", ".edl": "edl", ".txt": "text" };
+const FORMATS: Record<string, ExportFormat> = {
+  ".json": "json",
+  ".html": "html",
+  ".csv": "csv",
+  ".md": "markdown",
+  ".edl": "edl",
+  ".txt": "text",
+};
 
 export async function check(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: FLAGS });
@@ -45,11 +52,14 @@ export async function check(args: string[]): Promise<number> {
     const job = await openJob(page, given, await optionsOf(values, page));
     const json = await runJob(page, job);
     const written = (format: ExportFormat): Promise<string> =>
-      job.evaluate(async (job, { json, format }) => {
-        const file = await window.vera.exportReport(JSON.parse(json), format, job.files);
-        // A spreadsheet's byte-order mark must survive.
-        return new TextDecoder("utf-8", { ignoreBOM: true }).decode(await file.arrayBuffer());
-      }, { json, format });
+      job.evaluate(
+        async (job, { json, format }) => {
+          const file = await window.vera.exportReport(JSON.parse(json), format, job.files);
+          // A spreadsheet's byte-order mark must survive.
+          return new TextDecoder("utf-8", { ignoreBOM: true }).decode(await file.arrayBuffer());
+        },
+        { json, format },
+      );
     process.stdout.write(values.json ? `${json}\n` : await written(hasColour ? "coloured_text" : "text"));
     for (const { location, format } of exports) writeFileSync(location, await written(format));
     const report = JSON.parse(json) as Report;
@@ -60,16 +70,27 @@ export async function check(args: string[]): Promise<number> {
 
 /** A folder that is checked may also hold the plan, or the last run's report. Those are not assets. */
 function withoutOwnFiles(files: GivenFile[], named: string[], flags: Flags): GivenFile[] {
-  const own = [flags.plan, flags.profile, flags.previous, flags.messages, flags.recipients, flags["published-copy"], ...(flags.export ?? [])];
-  const isIn = (list: (string | undefined)[], { location }: GivenFile): boolean => list.some((item) => item && path.resolve(item) === location);
+  const own = [
+    flags.plan,
+    flags.profile,
+    flags.previous,
+    flags.messages,
+    flags.recipients,
+    flags["published-copy"],
+    ...(flags.export ?? []),
+  ];
+  const isIn = (list: (string | undefined)[], { location }: GivenFile): boolean =>
+    list.some((item) => item && path.resolve(item) === location);
   return files.filter((file) => isIn(named, file) || !isIn(own, file));
 }
 
 /** Refuses, before any work is done, a file that could not or should not be written. */
 function exportFormat(location: string, given: GivenFile[]): ExportFormat {
   const format = FORMATS[path.extname(location).toLowerCase()];
-  if (!format) throw new CommandError(`--export ${location}: the name ends in one of ${Object.keys(FORMATS).join(", ")}.`);
-  if (given.some((file) => file.location === path.resolve(location))) throw new CommandError(`--export would overwrite ${location}, which is being checked.`);
+  if (!format)
+    throw new CommandError(`--export ${location}: the name ends in one of ${Object.keys(FORMATS).join(", ")}.`);
+  if (given.some((file) => file.location === path.resolve(location)))
+    throw new CommandError(`--export would overwrite ${location}, which is being checked.`);
   accessSync(existsSync(location) ? location : path.dirname(location), constants.W_OK);
   return format;
 }
@@ -88,9 +109,16 @@ async function optionsOf(flags: Flags, page: Page): Promise<JobOptions> {
 }
 
 async function openJob(page: Page, given: GivenFile[], options: JobOptions): Promise<JSHandle<Job>> {
-  const files = await handOver(page, given.map(({ location }) => location));
+  const files = await handOver(
+    page,
+    given.map(({ location }) => location),
+  );
   return files.evaluateHandle(
-    (files, { paths, options }) => window.vera.Job.open(files.map((file, index) => ({ file, path: paths[index] ?? file.name })), JSON.parse(options)),
+    (files, { paths, options }) =>
+      window.vera.Job.open(
+        files.map((file, index) => ({ file, path: paths[index] ?? file.name })),
+        JSON.parse(options),
+      ),
     { paths: given.map((file) => file.path), options: JSON.stringify(options) },
   );
 }

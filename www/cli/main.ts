@@ -7,14 +7,19 @@ import { COMMANDS as REPORT_COMMANDS } from "./verify.ts";
 const USAGE_EXIT = 2;
 
 const COMMANDS = new Map(
-  Object.entries({ check: { help: CHECK_HELP, run: check }, serve: { help: SERVE_HELP, run: serve }, ...REPORT_COMMANDS }),
+  Object.entries({
+    check: { help: CHECK_HELP, run: check },
+    serve: { help: SERVE_HELP, run: serve },
+    ...REPORT_COMMANDS,
+  }),
 );
 const HELP = Array.from(COMMANDS.values(), ({ help }) => help).join("\n\n");
 
 async function main([name = "", ...args]: string[]): Promise<number> {
   const command = COMMANDS.get(name);
   if (name === "--version") console.log(manifest.version);
-  else if ([name, ...args].some((arg) => arg === "--help" || arg === "-h") || name === "help") console.log(command?.help ?? HELP);
+  else if ([name, ...args].some((arg) => arg === "--help" || arg === "-h") || name === "help")
+    console.log(command?.help ?? HELP);
   else if (command) return command.run(args);
   else throw new CommandError(`${name ? `there is no command ${name}` : "name a command"}.\n\n${HELP}`);
   return 0;

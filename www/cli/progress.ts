@@ -19,7 +19,11 @@ export class ProgressBar {
 
   update(progress: AssetProgress): void {
     this.#assets.set(progress.asset, progress);
-    if (progress.state !== "running" || performance.now() - this.#drawnAt < (this.#isTerminal ? REDRAW_MS : LOG_EVERY_MS)) return;
+    if (
+      progress.state !== "running" ||
+      performance.now() - this.#drawnAt < (this.#isTerminal ? REDRAW_MS : LOG_EVERY_MS)
+    )
+      return;
     this.#drawnAt = performance.now();
     const all = [...this.#assets.values()];
     const current = all.find(({ state }) => state === "running") ?? progress;
@@ -31,8 +35,12 @@ export class ProgressBar {
       current.secondsLeft !== undefined && `${Math.ceil(current.secondsLeft)} s left`,
       this.#names.length > 1 && `${finished} of ${this.#names.length} files done`,
       `${current.activity ?? PHASES[current.phase]}: ${this.#names[current.asset]?.replace(/\p{Cc}/gu, " ")}`,
-    ].filter(Boolean).join("  ");
-    process.stderr.write(this.#isTerminal ? `\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K` : `${line}\n`);
+    ]
+      .filter(Boolean)
+      .join("  ");
+    process.stderr.write(
+      this.#isTerminal ? `\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K` : `${line}\n`,
+    );
   }
 
   clear(): void {

@@ -16,8 +16,11 @@ export interface Site {
 
 /** Serves the built page on loopback. Port 0 picks a free one. Files in the `models` folder outrank the site's own. */
 export async function serveSite(port: number, models = process.env.VERA_MODELS): Promise<Site> {
-  if (models && !statSync(models, { throwIfNoEntry: false })?.isDirectory()) throw new CommandError(`${models}: no such folder.`);
-  const [site, ownModels] = [SITE, models].map((folder) => (folder ? sirv(folder, { dev: true, etag: true }) : undefined));
+  if (models && !statSync(models, { throwIfNoEntry: false })?.isDirectory())
+    throw new CommandError(`${models}: no such folder.`);
+  const [site, ownModels] = [SITE, models].map((folder) =>
+    folder ? sirv(folder, { dev: true, etag: true }) : undefined,
+  );
   const server = createServer((request, response) => {
     const { url = "" } = request;
     const fromSite = (): void => site?.(Object.assign(request, { url }), response);

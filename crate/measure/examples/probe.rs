@@ -48,7 +48,8 @@ pub extern "C" fn kernels_that_differ(seed: u32) -> u32 {
             $kernels::running_totals(&band, stride, rows, before, &mut totals);
             $kernels::add_steps(&a[..length], b, &mut steps);
             let [narrowed, of_two, of_four] = bytes.map(|bytes| bytes.into_iter().map(u32::from).collect());
-            let (curvature, outside) = ($kernels::curvature(a, &b[..length], c), $kernels::count_outside(&a[..length], low, high));
+            let (curvature, outside) =
+                ($kernels::curvature(a, &b[..length], c), $kernels::count_outside(&a[..length], low, high));
             [narrowed, of_two, of_four, totals, steps.to_vec(), vec![curvature], vec![outside]]
         }};
     }
@@ -76,8 +77,14 @@ fn step(work: impl FnOnce(&mut Bench)) {
 #[unsafe(no_mangle)]
 pub extern "C" fn start(width: usize, height: usize) -> *mut u8 {
     let area = width * height;
-    let planes = [(0, width), (area, width / 2), (area * 5 / 4, width / 2)].map(|(offset, stride)| Plane { offset, stride });
-    let format = FrameFormat { layout: PixelLayout::Yuv420, planes: planes.to_vec(), full_range: false, ..FrameFormat::rgbx(width, height) };
+    let planes =
+        [(0, width), (area, width / 2), (area * 5 / 4, width / 2)].map(|(offset, stride)| Plane { offset, stride });
+    let format = FrameFormat {
+        layout: PixelLayout::Yuv420,
+        planes: planes.to_vec(),
+        full_range: false,
+        ..FrameFormat::rgbx(width, height)
+    };
     let (order, mut pixels) = (PictureOrder::default(), vec![0; area * 3 / 2]);
     let (pass, flash, meter) = (FramePass::new(&order), FlashMeter::new(&order.flash), PictureMeter::new(&order));
     let address = pixels.as_mut_ptr();
@@ -87,7 +94,10 @@ pub extern "C" fn start(width: usize, height: usize) -> *mut u8 {
 
 #[unsafe(no_mangle)]
 pub extern "C" fn reduce(time: f64) {
-    step(|bench| bench.reduced = bench.pass.reduce(Frame { format: &bench.format, data: &bench.pixels, time }).expect("a whole frame"));
+    step(|bench| {
+        bench.reduced =
+            bench.pass.reduce(Frame { format: &bench.format, data: &bench.pixels, time }).expect("a whole frame")
+    });
 }
 
 /// Tracks flashes alone. `follow` does so again, among the rest.

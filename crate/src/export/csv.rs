@@ -4,13 +4,16 @@ use super::wording::{self, key};
 use crate::report::{AssetReport, Finding, Report, Row};
 
 const COLUMNS: [&str; 17] = [
-    "file", "verdict", "check", "title", "domain", "result", "severity", "start_s", "end_s", "comp_id", "line", "message",
-    "measured", "limit", "fix", "waiver", "sha256",
+    "file", "verdict", "check", "title", "domain", "result", "severity", "start_s", "end_s", "comp_id", "line",
+    "message", "measured", "limit", "fix", "waiver", "sha256",
 ];
 
 pub fn write(report: &Report) -> String {
     // Without the byte-order mark, Excel reads UTF-8 as a legacy encoding.
-    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::from("\u{feff}"));
+    let mut writer = csv::WriterBuilder::new()
+        .terminator(csv::Terminator::CRLF)
+        .quote_style(csv::QuoteStyle::NonNumeric)
+        .from_writer(Vec::from("\u{feff}"));
     let mut lines = vec![COLUMNS.map(str::to_owned)];
     for asset in &report.assets {
         for row in &asset.rows {
@@ -24,7 +27,8 @@ pub fn write(report: &Report) -> String {
 
 fn line(asset: &AssetReport, row: &Row, finding: Option<&Finding>) -> [String; 17] {
     let words = |field: fn(&Finding) -> Option<String>| text(&finding.and_then(field).unwrap_or_default());
-    let number = |field: fn(&Finding) -> Option<f64>| finding.and_then(field).map(|value| value.to_string()).unwrap_or_default();
+    let number =
+        |field: fn(&Finding) -> Option<f64>| finding.and_then(field).map(|value| value.to_string()).unwrap_or_default();
     [
         text(&wording::path(asset)),
         key(asset.verdict),

@@ -11,13 +11,19 @@ pub fn write(report: &Report) -> String {
     let mut lines = Vec::new();
     let timelines = report.assets.iter().enumerate().filter(|(_, asset)| asset.belongs_to.is_none());
     for (index, asset) in timelines {
-        let sidecars = report.assets.iter().filter(|other| other.belongs_to == Some(index) && other.kind == Kind::Captions);
+        let sidecars =
+            report.assets.iter().filter(|other| other.belongs_to == Some(index) && other.kind == Kind::Captions);
         let findings = std::iter::once(asset).chain(sidecars).flat_map(wording::findings);
         let mut timed: Vec<_> = findings.filter_map(|(row, finding)| Some((finding.start?, row, finding))).collect();
         timed.sort_by(|a, b| a.0.total_cmp(&b.0));
         if !timed.is_empty() {
             lines.extend(header(&asset.name));
-            lines.extend(timed.iter().enumerate().flat_map(|(number, (start, row, finding))| event(asset, number + 1, *start, row, finding)));
+            lines.extend(
+                timed
+                    .iter()
+                    .enumerate()
+                    .flat_map(|(number, (start, row, finding))| event(asset, number + 1, *start, row, finding)),
+            );
         }
     }
     if lines.is_empty() {
@@ -42,7 +48,10 @@ fn event(asset: &AssetReport, number: usize, start: f64, row: &Row, finding: &Fi
         Severity::Warn => "Yellow",
         Severity::Note => "Blue",
     };
-    let (name, words) = (note(&wording::title(row)), note(&format!("{}: {} {}", wording::severity(finding), finding.message, finding.fix)));
+    let (name, words) = (
+        note(&wording::title(row)),
+        note(&format!("{}: {} {}", wording::severity(finding), finding.message, finding.fix)),
+    );
     [
         format!("{number:03}  001      V     C        {from} {to} {from} {to}"),
         format!("{words} |C:ResolveColor{colour} |M:{name} |D:{frames}"),

@@ -25,10 +25,12 @@ pub struct Still {
 /// The frames that the page would show, by asset and then by time.
 pub fn stills_wanted(report: &Report) -> Vec<Still> {
     let of_asset = |(index, asset)| {
-        let moments = wording::findings(asset).into_iter().filter_map(move |(_, finding)| moment(report, index, finding));
+        let moments =
+            wording::findings(asset).into_iter().filter_map(move |(_, finding)| moment(report, index, finding));
         moments.take(STILLS_AN_ASSET)
     };
-    let mut moments: Vec<(usize, f64)> = report.assets.iter().enumerate().flat_map(of_asset).take(STILLS_A_REPORT).collect();
+    let mut moments: Vec<(usize, f64)> =
+        report.assets.iter().enumerate().flat_map(of_asset).take(STILLS_A_REPORT).collect();
     moments.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
     moments.dedup();
     moments.into_iter().map(|(asset, time)| Still { asset, time, jpeg: String::new() }).collect()
@@ -67,11 +69,17 @@ fn paragraph(class: &str, text: &str) -> String {
 
 fn asset(report: &Report, index: usize, stills: &[Still]) -> String {
     let asset = &report.assets[index];
-    let still = |finding| moment(report, index, finding).and_then(|at| stills.iter().find(|still| (still.asset, still.time) == at));
-    let findings: String = wording::findings(asset).into_iter().map(|(row, found)| finding(row, found, still(found))).collect();
+    let still = |finding| {
+        moment(report, index, finding).and_then(|at| stills.iter().find(|still| (still.asset, still.time) == at))
+    };
+    let findings: String =
+        wording::findings(asset).into_iter().map(|(row, found)| finding(row, found, still(found))).collect();
     let gaps: String = wording::gaps(asset).iter().map(|gap| paragraph("gap", &format!("Not run: {gap}"))).collect();
     let digests = [("SHA-256", &asset.sha256), ("Plan", &asset.plan_sha256)];
-    let digests: String = digests.iter().filter_map(|(name, digest)| Some(paragraph("quiet digest", &format!("{name} {}", digest.as_ref()?)))).collect();
+    let digests: String = digests
+        .iter()
+        .filter_map(|(name, digest)| Some(paragraph("quiet digest", &format!("{name} {}", digest.as_ref()?))))
+        .collect();
     format!(
         "<section><h2><bdi>{}</bdi> <span class=\"tone {}\">{}</span></h2>\n{}{}{findings}{gaps}{}{}{digests}</section>\n",
         escaped(&wording::path(asset)),
@@ -108,7 +116,14 @@ fn finding(row: &Row, finding: &Finding, still: Option<&Still>) -> String {
 fn checks(asset: &AssetReport) -> String {
     let item = |row: &Row| {
         let result = key(row.result);
-        format!("<li class=\"{result}\">{} <span class=\"tone\">{}</span></li>", escaped(&row.title), result.replace('_', " "))
+        format!(
+            "<li class=\"{result}\">{} <span class=\"tone\">{}</span></li>",
+            escaped(&row.title),
+            result.replace('_', " ")
+        )
     };
-    format!("<ul class=\"checks\" aria-label=\"Every check\">{}</ul>\n", asset.rows.iter().map(item).collect::<String>())
+    format!(
+        "<ul class=\"checks\" aria-label=\"Every check\">{}</ul>\n",
+        asset.rows.iter().map(item).collect::<String>()
+    )
 }

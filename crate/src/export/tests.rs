@@ -32,7 +32,10 @@ fn html_holds_its_pictures_and_none_of_the_users_markup() {
     stills[0].jpeg = "AAAA\" onload=\"x".to_owned();
     let page = scraper::Html::parse_document(&export(&report(), ExportFormat::Html, &stills).text);
     let select = |selector| page.select(&scraper::Selector::parse(selector).unwrap()).count();
-    assert_eq!([select("script, [onerror], [onload]"), select("img"), select("img[src^='data:image/jpeg']")], [0, 1, 1]);
+    assert_eq!(
+        [select("script, [onerror], [onload]"), select("img"), select("img[src^='data:image/jpeg']")],
+        [0, 1, 1]
+    );
     let shown: String = page.root_element().text().collect();
     assert!(shown.contains(NAME) && shown.contains(CUE));
 }
@@ -42,7 +45,10 @@ fn no_cell_is_a_formula_and_every_row_is_listed() {
     let sheet = text(ExportFormat::Csv);
     let records: Vec<_> = ::csv::Reader::from_reader(sheet.as_bytes()).into_records().map(Result::unwrap).collect();
     assert_eq!(records.len(), report().assets[0].rows.len());
-    assert_eq!((&records[0][0], &records[0][7], &records[0][14]), (format!("'{NAME}").as_str(), "60.06", "'-1 is the fix"));
+    assert_eq!(
+        (&records[0][0], &records[0][7], &records[0][14]),
+        (format!("'{NAME}").as_str(), "60.06", "'-1 is the fix")
+    );
 }
 
 #[test]
@@ -53,7 +59,9 @@ fn markdown_renders_the_users_words_as_text() {
     for event in Parser::new(&ticket) {
         match event {
             Event::Text(words) => shown.push_str(&words),
-            Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis) => panic!("{event:?}"),
+            Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis) => {
+                panic!("{event:?}")
+            }
             _ => {}
         }
     }

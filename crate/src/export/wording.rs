@@ -65,13 +65,15 @@ pub fn domains(asset: &AssetReport) -> String {
         Domain::Visual => "Visual",
         Domain::Standards => "Standards",
     };
-    let parts = asset.domains.iter().map(|(domain, own)| format!("{}: {}", name(*domain), verdict(*own).to_lowercase()));
+    let parts =
+        asset.domains.iter().map(|(domain, own)| format!("{}: {}", name(*domain), verdict(*own).to_lowercase()));
     parts.collect::<Vec<_>>().join(" · ")
 }
 
 /// The asset's findings, the most serious first and then in order of time.
 pub fn findings(asset: &AssetReport) -> Vec<(&Row, &Finding)> {
-    let mut all: Vec<_> = asset.rows.iter().flat_map(|row| row.findings.iter().map(move |found| (row, found))).collect();
+    let mut all: Vec<_> =
+        asset.rows.iter().flat_map(|row| row.findings.iter().map(move |found| (row, found))).collect();
     let order = |found: &Finding| (Reverse(found.weight()), (found.start.unwrap_or(-1.0) * 1000.0) as i64, found.line);
     all.sort_by_key(|(_, found)| order(found));
     all
@@ -113,7 +115,8 @@ pub fn gaps(asset: &AssetReport) -> Vec<String> {
 /// What is left when the findings and the gaps have been told.
 pub fn remainder(asset: &AssetReport) -> String {
     let rows = |wanted: fn(&Row) -> bool| asset.rows.iter().filter(move |row| wanted(row));
-    let mut sentences = vec![format!("{} passed.", phrase::count(rows(|row| row.result == RowResult::Pass).count(), "check"))];
+    let mut sentences =
+        vec![format!("{} passed.", phrase::count(rows(|row| row.result == RowResult::Pass).count(), "check"))];
     let carried = rows(|row| row.carried_from.is_some()).count();
     if carried > 0 {
         sentences.push(format!("{} carried from the attempt before.", phrase::count(carried, "row")));
@@ -121,7 +124,8 @@ pub fn remainder(asset: &AssetReport) -> String {
     for (check, omitted) in asset.rows.iter().filter_map(|row| Some((&row.check, row.findings_omitted?))) {
         sentences.push(format!("{check} has {}, not listed.", phrase::count(omitted, "more finding")));
     }
-    let optional: Vec<&str> = rows(|row| !row.required && row.result == RowResult::NotRun).map(|row| row.check.as_str()).collect();
+    let optional: Vec<&str> =
+        rows(|row| !row.required && row.result == RowResult::NotRun).map(|row| row.check.as_str()).collect();
     if !optional.is_empty() {
         sentences.push(format!("Not asked for: {}.", optional.join(", ")));
     }
@@ -141,7 +145,9 @@ pub fn gate(report: &Report) -> Vec<String> {
         format!("{} A person chooses {}.", escalation.reason, phrase::list(escalation.options.iter().map(key), "or"))
     }));
     let decisions = gate.decisions.iter().map(|decision| &decision.request);
-    lines.extend(decisions.map(|made| format!("{} chose {} on {}: {}", made.by, key(made.choice), made.at, made.reason)));
+    lines.extend(
+        decisions.map(|made| format!("{} chose {} on {}: {}", made.by, key(made.choice), made.at, made.reason)),
+    );
     lines
 }
 

@@ -5,10 +5,10 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use vera_measure::voice::overlaps;
 
-use super::weigh::{Evidence, negations};
-pub use super::weigh::Weight;
-use super::words::{Word, spelled, words};
 use super::sounds::likeness;
+pub use super::weigh::Weight;
+use super::weigh::{Evidence, negations};
+use super::words::{Word, spelled, words};
 use crate::Span;
 use crate::stages::transcript::{HeardWord, Transcript, running_text};
 
@@ -112,7 +112,9 @@ impl<'a> Alignment<'a> {
         let mut unlike: Vec<(Range<usize>, Range<usize>)> = Vec::new();
         for operation in capture_diff_slices(Algorithm::Myers, &keys(&written), &keys(&heard.words)) {
             match operation.as_tag_tuple() {
-                (DiffTag::Equal, own, said) => own.zip(said).for_each(|(own, said)| times[own] = Some(heard.span(said..said + 1))),
+                (DiffTag::Equal, own, said) => {
+                    own.zip(said).for_each(|(own, said)| times[own] = Some(heard.span(said..said + 1)))
+                }
                 (_, own, said) => {
                     // The place of an empty range follows from the words that matched before it.
                     let (own_end, said_end) = unlike.last().map_or((0, 0), |(own, said)| (own.end, said.end));
@@ -126,7 +128,8 @@ impl<'a> Alignment<'a> {
         let differences = joined(unlike, &written, &heard.words).into_iter().map(|(own, said)| {
             let evidence = heard.evidence(said.clone(), &written[own.clone()], &written[own.end..]);
             let weight = evidence.weight(in_term[own.clone()].contains(&true));
-            let is_timed = !said.is_empty() && (weight < Weight::Sure || own.len().abs_diff(said.len()) <= TIMED_WITHIN);
+            let is_timed =
+                !said.is_empty() && (weight < Weight::Sure || own.len().abs_diff(said.len()) <= TIMED_WITHIN);
             for (nth, time) in times[own.clone()].iter_mut().enumerate() {
                 let part = nth * said.len() / own.len()..((nth + 1) * said.len()).div_ceil(own.len());
                 *time = is_timed.then(|| heard.span(said.start + part.start..said.start + part.end));
@@ -155,7 +158,8 @@ impl<'a> Alignment<'a> {
 
     /// When the first of these written words is said, if it and the next were heard as written.
     pub fn start_of(&self, range: Range<usize>) -> Option<f64> {
-        let next = self.differences.get(self.differences.partition_point(|difference| difference.written.end <= range.start));
+        let next =
+            self.differences.get(self.differences.partition_point(|difference| difference.written.end <= range.start));
         let is_clear = next.is_none_or(|next| next.written.start >= range.end.min(range.start + 2));
         Some((*self.times[range].first().filter(|_| is_clear)?)?.start)
     }
@@ -185,12 +189,14 @@ type Pair = (Range<usize>, Range<usize>);
 /// Joins differences that only a chance match divides, such as a "the" in two unrelated sentences.
 fn joined(unlike: Vec<Pair>, written: &[Word], heard: &[Word]) -> Vec<Pair> {
     let size = |(own, said): &Pair| own.len().max(said.len());
-    let has_number = |(own, said): &Pair| written[own.clone()].iter().chain(&heard[said.clone()]).any(|word| word.is_number);
+    let has_number =
+        |(own, said): &Pair| written[own.clone()].iter().chain(&heard[said.clone()]).any(|word| word.is_number);
     let mut joined: Vec<Pair> = Vec::new();
     for mut next in unlike {
         while let Some(last) = joined.pop_if(|last| {
             let between = next.0.start - last.0.end;
-            let is_chance = between <= 2 && size(last).min(size(&next)) >= between && size(last) + size(&next) > 3 * between;
+            let is_chance =
+                between <= 2 && size(last).min(size(&next)) >= between && size(last) + size(&next) > 3 * between;
             between == 0 || is_chance || between == 1 && has_number(&next) && size(last) <= 4 && has_number(last)
         }) {
             next = (last.0.start..next.0.end, last.1.start..next.1.end);

@@ -90,5 +90,7 @@ pub fn media<'a>(cx: &Context<'a>) -> Result<Context<'a>, Skip> {
     if !cx.asset.is(Format::is_captions) {
         return Ok(Context::new(cx.job, cx.index));
     }
-    cx.media().ok_or_else(|| Skip::not_run("There is no video to listen to. Give it too, under the same name: clip.mp4 for clip.srt."))
+    cx.media().ok_or_else(|| {
+        Skip::not_run("There is no video to listen to. Give it too, under the same name: clip.mp4 for clip.srt.")
+    })
 }

@@ -61,9 +61,11 @@ impl Shift {
         let fit = |shift: Self| onsets.fit(cues, shift) + 0.5 * covered_s(cues, speech, shift);
         // With enough shifts to choose from, one fits by chance. It must beat that, and a simpler one is preferred.
         let chance = 1.1 * (cues.len() as f64).sqrt();
-        let price = |shift: Self| chance * if shift.drift == 0.0 { 1.0 } else { 1.5 } + (0.05 * shift.offset.abs()).min(1.5);
+        let price =
+            |shift: Self| chance * if shift.drift == 0.0 { 1.0 } else { 1.5 } + (0.05 * shift.offset.abs()).min(1.5);
         let voted = drifts(cues).into_iter().flat_map(|drift| onsets.vote(cues, drift));
-        let worth = voted.map(|shift| (fit(shift) - price(shift), shift)).chain([(fit(Self::default()), Self::default())]);
+        let worth =
+            voted.map(|shift| (fit(shift) - price(shift), shift)).chain([(fit(Self::default()), Self::default())]);
         let (_, rough) = worth.max_by(|a, b| a.0.total_cmp(&b.0))?;
         let lateness = |cue: &Span| {
             let (onset, _) = onsets.nearest(rough.undone(*cue).start)?;
@@ -95,7 +97,13 @@ struct Onsets(Vec<(f64, f64)>);
 impl Onsets {
     fn of(speech: &[Span]) -> Self {
         let ends = std::iter::once(f64::MIN).chain(speech.iter().map(|span| span.end));
-        Self(speech.iter().zip(ends).map(|(span, end)| (span.start, ((span.start - end) / CLEAR_PAUSE_S).min(1.0))).collect())
+        Self(
+            speech
+                .iter()
+                .zip(ends)
+                .map(|(span, end)| (span.start, ((span.start - end) / CLEAR_PAUSE_S).min(1.0)))
+                .collect(),
+        )
     }
 
     fn around(&self, time: f64, reach: f64) -> &[(f64, f64)] {
@@ -125,7 +133,8 @@ impl Onsets {
         }
         let offset = |step: usize| (step + 1) as f64 * STEP_S - MOST_OFFSET_S;
         let totals = votes.windows(3).map(|near| near[0] + 1.2 * near[1] + near[2]).enumerate();
-        let mut ranked: Vec<(f64, f64)> = totals.filter(|(_, total)| *total > 0.0).map(|(step, total)| (total, offset(step))).collect();
+        let mut ranked: Vec<(f64, f64)> =
+            totals.filter(|(_, total)| *total > 0.0).map(|(step, total)| (total, offset(step))).collect();
         ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.abs().total_cmp(&b.1.abs())));
         ranked.into_iter().take(if drift == 0.0 { 12 } else { 1 }).map(|(_, offset)| Shift { offset, drift }).collect()
     }
@@ -148,13 +157,22 @@ mod tests {
 
     fn shifted(speech: &[Span], offset: f64, rate: f64) -> Vec<Span> {
         let jitter = |n: usize| (n * 5 % 7) as f64 / 50.0 - 0.06;
-        let cue = |(n, span): (usize, &Span)| Span::new(span.start * rate + offset + jitter(n), (span.end + 0.15) * rate + offset);
+        let cue = |(n, span): (usize, &Span)| {
+            Span::new(span.start * rate + offset + jitter(n), (span.end + 0.15) * rate + offset)
+        };
         speech.iter().enumerate().map(cue).collect()
     }
 
     #[test]
     fn offset_and_drift_are_found_from_few_cues_and_many() {
-        let cases = [(3, 0.0, 1.0), (3, 0.8, 1.0), (30, -7.3, 1.0), (30, 0.0, 1.02), (900, 0.4, 1.001), (900, 0.0, 23.976 / 25.0)];
+        let cases = [
+            (3, 0.0, 1.0),
+            (3, 0.8, 1.0),
+            (30, -7.3, 1.0),
+            (30, 0.0, 1.02),
+            (900, 0.4, 1.001),
+            (900, 0.0, 23.976 / 25.0),
+        ];
         for (count, offset, rate) in cases {
             let speech = speech(count);
             let cues = shifted(&speech, offset, rate);
@@ -171,7 +189,10 @@ mod tests {
             let (start, length) = (speech[0].start, speech[speech.len() - 1].end - speech[0].start);
             let edge = |n: u32| start + length * f64::from(n) / f64::from(count);
             let cues: Vec<Span> = (0..count).map(|n| Span::new(edge(n), edge(n + 1))).collect();
-            assert!(Shift::between(&cues, &speech).is_none_or(|shift| shift.at(length / 2.0).abs() < 0.3), "{count} cues");
+            assert!(
+                Shift::between(&cues, &speech).is_none_or(|shift| shift.at(length / 2.0).abs() < 0.3),
+                "{count} cues"
+            );
         }
     }
 }

@@ -75,7 +75,8 @@ pub fn directions(plan: &Plan) -> impl Iterator<Item = Direction> {
 
 /// Whether a script speaks of this asset: a video, or a sound file in a job that has none.
 pub fn is_narrated(cx: &Context) -> bool {
-    cx.kind() == Kind::Video || cx.kind() == Kind::Audio && cx.job.assets[cx.job.main_of(cx.index)].kind() == Kind::Audio
+    cx.kind() == Kind::Video
+        || cx.kind() == Kind::Audio && cx.job.assets[cx.job.main_of(cx.index)].kind() == Kind::Audio
 }
 
 fn tags(script: &str) -> impl Iterator<Item = Tag> {
@@ -120,6 +121,9 @@ mod tests {
         let script = "[PAUSE 1.5s] [PAUSE — 1.5s] [pause: 1,5 seconds] [Pause 1500ms] [PAUSE .5] [PAUSE] [ RISE ] \
                       [PAUSE 1-2s] [PAUSE 2 beats] [RISEN] [B-ROLL: bikes] [";
         let pauses = [Some(1.5), Some(1.5), Some(1.5), Some(1.5), Some(0.5), None].map(Pause);
-        assert_eq!(tags(script).map(|tag| tag.direction).collect::<Vec<_>>(), [&pauses[..], &[Rise], &[Unchecked; 4]].concat());
+        assert_eq!(
+            tags(script).map(|tag| tag.direction).collect::<Vec<_>>(),
+            [&pauses[..], &[Rise], &[Unchecked; 4]].concat()
+        );
     }
 }

@@ -21,12 +21,54 @@ const IRREGULAR: [(&str, &str); 14] = [
 /// Spellings and their sounds, the first that fits. `^` and `$` are a word's ends; capitals are long vowels, and
 /// `1`, `2` and `3` are ch, sh and th.
 const SPELLINGS: [(&str, &str); 48] = [
-    ("^kn", "n"), ("^wr", "r"), ("^wh", "w"), ("^ps", "s"), ("^gh", "g"), ("^y", "y"), ("mb$", "m"), ("gue$", "g"),
-    ("tion", "2en"), ("sion", "2en"), ("ture", "1er"), ("eigh", "A"), ("igh", "I"), ("ise$", "Is"), ("our$", "or"),
-    ("tre$", "ter"), ("tch", "1"), ("ch", "1"), ("sh", "2"), ("th", "3"), ("ph", "f"), ("gh", ""), ("dg", "j"),
-    ("qu", "kw"), ("ce$", "s"), ("ce", "se"), ("ci", "si"), ("cy", "si"), ("c", "k"), ("q", "k"), ("x", "ks"),
-    ("z", "s"), ("ee", "E"), ("ea", "E"), ("ie", "E"), ("ai", "A"), ("ay", "A"), ("ey", "A"), ("oa", "O"),
-    ("ow", "O"), ("oo", "U"), ("ou", "U"), ("ew", "U"), ("ue", "U"), ("au", "o"), ("aw", "o"), ("o$", "O"), ("y", "i"),
+    ("^kn", "n"),
+    ("^wr", "r"),
+    ("^wh", "w"),
+    ("^ps", "s"),
+    ("^gh", "g"),
+    ("^y", "y"),
+    ("mb$", "m"),
+    ("gue$", "g"),
+    ("tion", "2en"),
+    ("sion", "2en"),
+    ("ture", "1er"),
+    ("eigh", "A"),
+    ("igh", "I"),
+    ("ise$", "Is"),
+    ("our$", "or"),
+    ("tre$", "ter"),
+    ("tch", "1"),
+    ("ch", "1"),
+    ("sh", "2"),
+    ("th", "3"),
+    ("ph", "f"),
+    ("gh", ""),
+    ("dg", "j"),
+    ("qu", "kw"),
+    ("ce$", "s"),
+    ("ce", "se"),
+    ("ci", "si"),
+    ("cy", "si"),
+    ("c", "k"),
+    ("q", "k"),
+    ("x", "ks"),
+    ("z", "s"),
+    ("ee", "E"),
+    ("ea", "E"),
+    ("ie", "E"),
+    ("ai", "A"),
+    ("ay", "A"),
+    ("ey", "A"),
+    ("oa", "O"),
+    ("ow", "O"),
+    ("oo", "U"),
+    ("ou", "U"),
+    ("ew", "U"),
+    ("ue", "U"),
+    ("au", "o"),
+    ("aw", "o"),
+    ("o$", "O"),
+    ("y", "i"),
 ];
 const VOWELS: &str = "aeiouAEIOU";
 /// Consonants that are easily taken for each other.
@@ -51,7 +93,8 @@ pub fn likeness(one: &str, other: &str) -> f64 {
 
 /// A guess, from the runs of vowels.
 pub fn syllables(words: &str) -> usize {
-    let of_word = |word| sounds(word).chunk_by(|a, b| is_vowel(*a) && is_vowel(*b)).filter(|run| is_vowel(run[0])).count();
+    let of_word =
+        |word| sounds(word).chunk_by(|a, b| is_vowel(*a) && is_vowel(*b)).filter(|run| is_vowel(run[0])).count();
     words.split(' ').map(|word| of_word(word).max(1)).sum()
 }
 
@@ -71,7 +114,8 @@ fn of_word(word: &str) -> Vec<char> {
     let (mut rest, mut sounds) = (marked.as_str(), Vec::new());
     while let Some(letter) = rest.chars().next() {
         let own = &rest[..letter.len_utf8()];
-        let (spelling, sound) = *SPELLINGS.iter().find(|(spelling, _)| rest.starts_with(spelling)).unwrap_or(&(own, own));
+        let (spelling, sound) =
+            *SPELLINGS.iter().find(|(spelling, _)| rest.starts_with(spelling)).unwrap_or(&(own, own));
         sounds.extend(sound.chars().filter(|sound| !"^$".contains(*sound)));
         rest = &rest[spelling.len()..];
     }
@@ -94,7 +138,7 @@ fn distance(one: &[char], other: &[char]) -> f64 {
         (false, false) if KIN.iter().any(|kin| kin.contains(a) && kin.contains(b)) => 0.5,
         _ => 1.0,
     };
-    let mut row = vec![0.0];
+    let mut row = vec![0.0_f64];
     other.iter().for_each(|sound| row.push(row[row.len() - 1] + loss(*sound)));
     for &a in one {
         let mut diagonal = row[0];

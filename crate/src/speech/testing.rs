@@ -26,12 +26,18 @@ impl Take {
             let pause = word.strip_prefix('|').map(|seconds| seconds.parse::<f64>().unwrap());
             let span = Span::new(time, time + pause.unwrap_or(WORD_S));
             let confidence = if word.ends_with('?') { 0.3 } else { 0.99 };
-            words.extend(pause.is_none().then(|| HeardWord { text: word.to_owned(), span, confidence, rivals: Vec::new() }));
+            words.extend(pause.is_none().then(|| HeardWord {
+                text: word.to_owned(),
+                span,
+                confidence,
+                rivals: Vec::new(),
+            }));
             time = span.end;
         }
         let speech = Span::merged(words.iter().map(|word| word.span), 0.0);
         let is_speech = |frame: usize| speech.iter().any(|span| span.contains(frame as f64 * FRAME_S));
-        let belief = (0..((time + 1.0) / FRAME_S) as usize).map(|frame| if is_speech(frame) { 255 } else { 0 }).collect();
+        let belief =
+            (0..((time + 1.0) / FRAME_S) as usize).map(|frame| if is_speech(frame) { 255 } else { 0 }).collect();
         let voice = Voice { speech, belief, ..Voice::default() };
         let transcript = Transcript { language: "en".to_owned(), words, unheard: Vec::new() };
         Self { voice, transcript }.pitch(|_| 0.0).levels(|_, _| -40.0)
@@ -72,7 +78,15 @@ impl Take {
 }
 
 pub fn cues(language: Option<&str>, cues: &[(f64, f64, &str)]) -> impl FnOnce(&mut Readings) + use<> {
-    let cue = |&(start, end, text): &(f64, f64, &str)| Cue { span: Span::new(start, end), text: text.to_owned(), ..Cue::default() };
-    let track = CaptionTrack { language: language.map(str::to_owned), cues: cues.iter().map(cue).collect(), ..CaptionTrack::default() };
+    let cue = |&(start, end, text): &(f64, f64, &str)| Cue {
+        span: Span::new(start, end),
+        text: text.to_owned(),
+        ..Cue::default()
+    };
+    let track = CaptionTrack {
+        language: language.map(str::to_owned),
+        cues: cues.iter().map(cue).collect(),
+        ..CaptionTrack::default()
+    };
     move |readings| readings.captions = Reading::Done(Captions { tracks: vec![track], ..Captions::default() })
 }

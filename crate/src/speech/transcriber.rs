@@ -114,7 +114,8 @@ impl Transcriber {
 
     /// The next window's sound, once it has all come or the track has ended. [`Transcriber::hear`] moves on from it.
     pub fn window(&self, has_ended: bool) -> Option<Vec<f32>> {
-        let window = self.windows.front().filter(|next| has_ended || next.extent().end <= time_of(self.samples_seen))?;
+        let window =
+            self.windows.front().filter(|next| has_ended || next.extent().end <= time_of(self.samples_seen))?;
         let mut sound = Vec::new();
         for clip in &window.clips {
             let (from, to, joined) = (sample_at(clip.start), sample_at(clip.end), sound.len());
@@ -176,19 +177,28 @@ pub fn is_unspaced(letter: char) -> bool {
 }
 
 fn joined(tokens: &[RecognisedToken]) -> Vec<HeardWord> {
-    let starts_word = |token: &RecognisedToken| token.text.starts_with(|first| first == ' ' || is_unspaced(first) && first.is_alphabetic());
+    let starts_word = |token: &RecognisedToken| {
+        token.text.starts_with(|first| first == ' ' || is_unspaced(first) && first.is_alphabetic())
+    };
     tokens.chunk_by(|_, next| !starts_word(next)).filter_map(word_of).collect()
 }
 
 /// Punctuation is kept in the text, but it takes the pause after the word and is always in doubt, so it counts no further.
 fn word_of(tokens: &[RecognisedToken]) -> Option<HeardWord> {
-    let is_said = |token: &&RecognisedToken| token.text.contains(|letter: char| letter.is_alphanumeric() || "%&".contains(letter));
+    let is_said = |token: &&RecognisedToken| {
+        token.text.contains(|letter: char| letter.is_alphanumeric() || "%&".contains(letter))
+    };
     let said = || tokens.iter().filter(is_said);
-    let mut word = HeardWord { span: Span::new(tokens[0].start, said().next_back()?.end), confidence: 1.0, ..HeardWord::default() };
+    let mut word = HeardWord {
+        span: Span::new(tokens[0].start, said().next_back()?.end),
+        confidence: 1.0,
+        ..HeardWord::default()
+    };
     for token in tokens {
         // A rival that differs only in case or punctuation is a vote for the same word.
         let letters = |text: &str| text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
-        let (same, others): (Vec<_>, Vec<_>) = token.rivals.iter().partition(|(rival, _)| letters(rival) == letters(&token.text));
+        let (same, others): (Vec<_>, Vec<_>) =
+            token.rivals.iter().partition(|(rival, _)| letters(rival) == letters(&token.text));
         if is_said(&token) {
             word.confidence = word.confidence.min(token.probability + same.iter().map(|(_, share)| share).sum::<f32>());
         }
@@ -233,7 +243,12 @@ mod tests {
         let sound = transcriber.window(false).unwrap();
         assert_eq!((sound.len(), sound[0], sound[24_000]), (3 * RATE, 1.75, 49.75));
         assert_eq!(transcriber.kept.iter().map(|(_, run)| run.len()).sum::<usize>(), 3 * RATE);
-        transcriber.hear(&[token(" Hel", 0.0, 0.7), token("lo", 0.7, 1.2), token(",", 1.2, 1.3), token(" you", 1.2, 2.5)]);
+        transcriber.hear(&[
+            token(" Hel", 0.0, 0.7),
+            token("lo", 0.7, 1.2),
+            token(",", 1.2, 1.3),
+            token(" you", 1.2, 2.5),
+        ]);
         assert!(transcriber.window(true).is_none() && transcriber.kept.is_empty());
         let words = transcriber.finish("tiny", "en").unwrap().words;
         let placed: Vec<_> = words.iter().map(|word| (word.text.as_str(), word.span.start)).collect();
@@ -242,7 +257,8 @@ mod tests {
 
     #[test]
     fn no_window_is_longer_than_the_model_hears() {
-        let speech: Vec<Span> = (0..200).map(|n| Span::new(f64::from(n) * 21.0, f64::from(n * 21 + n % 20 + 1))).collect();
+        let speech: Vec<Span> =
+            (0..200).map(|n| Span::new(f64::from(n) * 21.0, f64::from(n * 21 + n % 20 + 1))).collect();
         let windows = Transcriber::new(&speech).windows;
         assert!(windows.iter().all(|window| total_seconds(window.clips.clone()) <= WINDOW_S));
         assert_eq!(windows.into_iter().flat_map(|window| window.speech).collect::<Vec<_>>(), speech);
@@ -264,7 +280,8 @@ mod tests {
     #[test]
     fn guesswork_is_refused_with_the_remedy() {
         let mut transcriber = Transcriber::new(&[Span::new(0.0, 5.0)]);
-        let guess = |n| RecognisedToken { probability: 0.2, ..token(" la", f64::from(n) / 2.0, f64::from(n + 1) / 2.0) };
+        let guess =
+            |n| RecognisedToken { probability: 0.2, ..token(" la", f64::from(n) / 2.0, f64::from(n + 1) / 2.0) };
         transcriber.hear(&(0..10).map(guess).collect::<Vec<_>>());
         assert!(transcriber.finish("tiny", "en").unwrap_err().message.contains("multilingual"));
     }

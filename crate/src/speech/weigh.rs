@@ -19,8 +19,8 @@ pub enum Weight {
 
 /// Unstressed words, which speakers swallow and recognisers guess.
 const SLIGHT: [&str; 26] = [
-    "a", "an", "the", "and", "of", "in", "on", "at", "to", "as", "is", "it", "its", "that", "are", "has", "have", "had",
-    "was", "for", "or", "so", "will", "this", "dot", "oh",
+    "a", "an", "the", "and", "of", "in", "on", "at", "to", "as", "is", "it", "its", "that", "are", "has", "have",
+    "had", "was", "for", "or", "so", "will", "this", "dot", "oh",
 ];
 /// Words that a figure may be said with or without.
 const AROUND_FIGURES: [&str; 9] = ["a", "and", "oh", "of", "the", "cents", "pence", "oclock", "point"];
@@ -88,7 +88,10 @@ impl Evidence<'_> {
             || likeness >= RELATED && size < LINE && was_considered
         {
             Weight::Slip
-        } else if likeness >= CLOSE || size < LINE && (confidence < FAIRLY_SURE || was_considered) || likeness >= RELATED && confidence < FAIRLY_SURE {
+        } else if likeness >= CLOSE
+            || size < LINE && (confidence < FAIRLY_SURE || was_considered)
+            || likeness >= RELATED && confidence < FAIRLY_SURE
+        {
             Weight::Unsure
         } else {
             Weight::Sure
@@ -102,7 +105,9 @@ impl Evidence<'_> {
         let first_word = self.written.iter().chain(self.written_next).next().map_or(0, |word| word.key.len());
         let starts_written = |rival: &str| {
             let rival = folded(rival);
-            rival.len() >= first_word.min(3) && written.starts_with(&rival) && (rival.len() == first_word || !own.starts_with(&rival))
+            rival.len() >= first_word.min(3)
+                && written.starts_with(&rival)
+                && (rival.len() == first_word || !own.starts_with(&rival))
         };
         first.rivals.iter().filter(|(rival, _)| starts_written(rival)).map(|(_, share)| f64::from(*share)).sum()
     }
@@ -119,20 +124,30 @@ impl Evidence<'_> {
             words.iter().filter(is_rest).map(|word| word.key.clone()).collect()
         };
         let (written, heard) = (self.written, self.heard);
-        has_number(written) && has_number(heard) && figures(written) != figures(heard) && digits(written) == digits(heard) && rest(written) == rest(heard)
+        has_number(written)
+            && has_number(heard)
+            && figures(written) != figures(heard)
+            && digits(written) == digits(heard)
+            && rest(written) == rest(heard)
     }
 
     fn is_other_figure(&self) -> bool {
-        let figures = |words: &[Word]| words.iter().filter(|word| word.is_number).map(|word| word.key.clone()).collect::<String>();
+        let figures = |words: &[Word]| {
+            words.iter().filter(|word| word.is_number).map(|word| word.key.clone()).collect::<String>()
+        };
         has_number(self.written) && has_number(self.heard) && figures(self.written) != figures(self.heard)
     }
 
     fn is_negated(&self) -> bool {
         let negates = |longer: &[Word], shorter: &[Word]| match (longer, shorter) {
-            ([longer], [shorter]) => longer.key.strip_suffix(&shorter.key).is_some_and(|prefix| NEGATING_PREFIXES.contains(&prefix)),
+            ([longer], [shorter]) => {
+                longer.key.strip_suffix(&shorter.key).is_some_and(|prefix| NEGATING_PREFIXES.contains(&prefix))
+            }
             _ => false,
         };
-        negations(self.written) != negations(self.heard) || negates(self.written, self.heard) || negates(self.heard, self.written)
+        negations(self.written) != negations(self.heard)
+            || negates(self.written, self.heard)
+            || negates(self.heard, self.written)
     }
 }
 

@@ -37,7 +37,8 @@ const SAID_AS: [(&str, &str); 26] = [
     ("can't", "can not"),
     ("won't", "will not"),
 ];
-const CONTRACTIONS: [(&str, &str); 5] = [("n't", "not"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'m", "am")];
+const CONTRACTIONS: [(&str, &str); 5] =
+    [("n't", "not"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'m", "am")];
 const BEFORE_IS: [&str; 9] = ["it", "that", "there", "here", "what", "who", "where", "he", "she"];
 const CURRENCY_SIGNS: [&str; 3] = ["$", "€", "£"];
 const HESITATIONS: [&str; 7] = ["um", "uh", "er", "erm", "hmm", "mm", "ah"];
@@ -74,7 +75,9 @@ pub fn words(text: &str) -> Vec<Word> {
             at += 1;
             continue;
         };
-        let sign = words.pop_if(|last| CURRENCY_SIGNS.contains(&&text[last.source.clone()]) && last.source.end == piece.source.start);
+        let sign = words.pop_if(|last| {
+            CURRENCY_SIGNS.contains(&&text[last.source.clone()]) && last.source.end == piece.source.start
+        });
         let source = sign.as_ref().unwrap_or(piece).source.start..pieces[at + taken - 1].source.end;
         words.push(Word { key, source: source.clone(), is_number: true });
         words.extend(sign.map(|sign| Word { source, ..sign }));

@@ -84,7 +84,8 @@ impl Stage for DocumentStage {
 
 impl Document {
     pub fn of_json(bytes: &[u8]) -> Result<Self, Fault> {
-        let json = settings::read_json(bytes).map_err(|error| Fault::malformed(format!("The file cannot be read: {error}.")))?;
+        let json = settings::read_json(bytes)
+            .map_err(|error| Fault::malformed(format!("The file cannot be read: {error}.")))?;
         Ok(Self { lines: json_lines(&json), json: Some(json.to_string()) })
     }
 
@@ -98,7 +99,11 @@ impl Document {
         let line = |runs: &[PdfRun]| {
             let size = runs.iter().filter(|run| !run.text.trim().is_empty()).map(tenths).min()?;
             let text = runs.iter().map(|run| run.text.as_str()).collect::<String>().trim().to_owned();
-            Some(OutlineLine { text, heading: (size as f64 > body as f64 * HEADING_SCALE).then(|| largest - size), line: None })
+            Some(OutlineLine {
+                text,
+                heading: (size as f64 > body as f64 * HEADING_SCALE).then(|| largest - size),
+                line: None,
+            })
         };
         Self { lines: runs.split_inclusive(|run| run.ends_line).filter_map(line).collect(), json: None }
     }
@@ -119,7 +124,8 @@ pub fn json_lines(json: &Value) -> Vec<OutlineLine> {
             Value::Bool(_) | Value::Number(_) => lines.push(line(&value.to_string(), None)),
             Value::Array(items) => items.iter().for_each(|item| walk(item, level, lines)),
             Value::Object(fields) => {
-                let title = ["title", "heading", "name"].iter().find_map(|key| Some((*key, fields.get(*key)?.as_str()?)));
+                let title =
+                    ["title", "heading", "name"].iter().find_map(|key| Some((*key, fields.get(*key)?.as_str()?)));
                 // The title's own key stands outside the section that it names, which it would otherwise fill.
                 if let Some((key, text)) = title {
                     lines.extend([line(key, Some(level)), line(text, None)]);
@@ -142,7 +148,11 @@ pub fn passages(document: &Document) -> Vec<Passage> {
     let passage = |text: String| Passage { origin: Origin::Copy, text, places: vec![Place::default()] };
     let texts = document.worded().map(|line| line.text.clone());
     // A PDF's phrases run over the ends of its lines.
-    if document.json.is_some() { texts.map(passage).collect() } else { vec![passage(texts.collect::<Vec<_>>().join("\n"))] }
+    if document.json.is_some() {
+        texts.map(passage).collect()
+    } else {
+        vec![passage(texts.collect::<Vec<_>>().join("\n"))]
+    }
 }
 
 #[cfg(test)]
@@ -152,7 +162,12 @@ mod tests {
     #[test]
     fn larger_type_is_a_heading_and_one_large_figure_in_a_line_is_not() {
         let run = |text: &str, size, ends_line| PdfRun { text: text.to_owned(), size, ends_line };
-        let runs = [run("Report", 24.0, true), run("Results", 16.0, true), run("Clicks this week rose to ", 11.0, false), run("1,204", 16.0, true)];
+        let runs = [
+            run("Report", 24.0, true),
+            run("Results", 16.0, true),
+            run("Clicks this week rose to ", 11.0, false),
+            run("1,204", 16.0, true),
+        ];
         let headings: Vec<_> = Document::of_pdf(&runs).lines.iter().map(|line| line.heading).collect();
         assert_eq!(headings, [Some(0), Some(80), None]);
     }

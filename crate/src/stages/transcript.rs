@@ -80,7 +80,13 @@ impl Stage for TranscriptStage {
         let usual = if language.as_ref().is_none_or(|code| code == "en") { ENGLISH_MODEL } else { MULTILINGUAL_MODEL };
         let ModelSettings { address, whisper } = cx.settings.models.clone();
         let model = whisper.filter(|name| !name.is_empty()).unwrap_or_else(|| usual.to_owned());
-        Some(TranscriptOrder { playback: voice::playback(cx)?.clone(), address, model, language, speech: voice.speech_in_pieces(LONGEST_SPEECH_S) })
+        Some(TranscriptOrder {
+            playback: voice::playback(cx)?.clone(),
+            address,
+            model,
+            language,
+            speech: voice.speech_in_pieces(LONGEST_SPEECH_S),
+        })
     }
 
     fn describe(transcript: &Transcript, description: &mut Description) {

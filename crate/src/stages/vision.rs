@@ -31,7 +31,8 @@ impl Stage for VisionStage {
 
     fn order(cx: &Context) -> Option<VisionOrder> {
         let judge = cx.settings.gate.judge.as_ref()?;
-        let is_approved = |briefing: &Briefing| judge.approved.as_ref().is_none_or(|all| all.contains(&briefing.digest));
+        let is_approved =
+            |briefing: &Briefing| judge.approved.as_ref().is_none_or(|all| all.contains(&briefing.digest));
         let briefing = Briefing::of(cx).ok().filter(is_approved);
         Some(VisionOrder { briefing, timeout_s: judge.timeout_s, retries: judge.retries })
     }
@@ -95,9 +96,6 @@ impl JudgeSettings {
             (self.timeout_s > 0.0 && self.timeout_s <= 3600.0, "timeout_s is over 0, and 3,600 at most"),
             (self.retries <= 5, "retries is 5 at most"),
         ];
-        rules
-            .iter()
-            .find(|(holds, _)| !holds)
-            .map_or(Ok(()), |(_, rule)| Err(UsageError((*rule).to_owned())))
+        rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |(_, rule)| Err(UsageError((*rule).to_owned())))
     }
 }

@@ -37,7 +37,12 @@ impl Stage for VoiceStage {
         let pitch = cx.requires::<Consistency>() || cues::needs_tone(cx);
         let bands = pitch || cx.requires::<Ducking>();
         let is_needed = bands || transcript::is_needed(cx) || required_of_captions::<CaptionSync>(cx);
-        is_needed.then(|| VoiceOrder { playback: playback.clone(), address: cx.settings.models.address.clone(), bands, pitch })
+        is_needed.then(|| VoiceOrder {
+            playback: playback.clone(),
+            address: cx.settings.models.address.clone(),
+            bands,
+            pitch,
+        })
     }
 
     fn draw(voice: &Voice, timeline: &mut Timeline) {

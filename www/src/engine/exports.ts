@@ -7,7 +7,11 @@ export type { ExportFormat };
 const STILL_WIDTH = 416;
 
 /** The report as a file to save. An HTML report takes its pictures from `files`, which are in the assets' order. */
-export async function exportReport(report: Report, format: ExportFormat, files: readonly (File | undefined)[] = []): Promise<File> {
+export async function exportReport(
+  report: Report,
+  format: ExportFormat,
+  files: readonly (File | undefined)[] = [],
+): Promise<File> {
   const json = JSON.stringify(report);
   const stills = format === "html" ? await takeStills(report, await callCore("stillsWanted", json), files) : [];
   const { name, media_type, text } = await callCore("exportReport", json, format, stills);

@@ -63,7 +63,8 @@ impl FrameColours {
         }
         let percent = |count: u32| ((count * 100 + cells / 2) / cells.max(1)) as u8;
         let largest = largest_colours(&bins);
-        let swatch = |bin: &Bin| Swatch { colour: bin.mean(), percent: percent(bin.cells), flat_percent: percent(bin.flat) };
+        let swatch =
+            |bin: &Bin| Swatch { colour: bin.mean(), percent: percent(bin.cells), flat_percent: percent(bin.flat) };
         let dominant = std::array::from_fn(|rank| largest.get(rank).map(swatch).unwrap_or_default());
         Self { dominant, red_percent: percent(reds) }
     }
@@ -98,7 +99,8 @@ impl Lab {
         const ROWS: [[f64; 3]; 3] = [[0.4339, 0.3762, 0.1899], [0.2126, 0.7152, 0.0722], [0.0177, 0.1095, 0.8728]];
         let [red, green, blue] = colour.map(|code| linear(f64::from(code) / 255.0));
         let [x, y, z] = ROWS.map(|row| row[0] * red + row[1] * green + row[2] * blue);
-        let [x, y, z] = [x, y, z].map(|share| if share > 0.008856 { share.cbrt() } else { 7.787 * share + 16.0 / 116.0 });
+        let [x, y, z] =
+            [x, y, z].map(|share| if share > 0.008856 { share.cbrt() } else { 7.787 * share + 16.0 / 116.0 });
         Self([116.0 * y - 16.0, 500.0 * (x - y), 200.0 * (y - z)])
     }
 

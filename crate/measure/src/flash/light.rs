@@ -61,7 +61,8 @@ impl Light {
         }
         for (level, sum) in cells {
             let is_bright = sum > FINE_BRIGHT;
-            *level = if is_bright { self.bright_levels[(sum >> COARSE_BITS) as usize] } else { (sum >> FINE_BITS) as u16 };
+            *level =
+                if is_bright { self.bright_levels[(sum >> COARSE_BITS) as usize] } else { (sum >> FINE_BITS) as u16 };
         }
     }
 

@@ -121,7 +121,8 @@ fn red_against_a_colour_of_the_same_luminance_is_a_red_flash() {
     assert_eq!(clip.strobe(5.0, [[255, 0, 0], [127; 3]]), [FlashKind::Red]);
     assert_eq!(clip.strobe(5.0, [BLACK, [150, 0, 0]]), [FlashKind::Red]);
     assert_eq!(clip.strobe(2.0, [[255, 0, 0], [127; 3]]), []);
-    let (unsaturated, too_alike, noise) = ([[200, 90, 90], [0, 140, 140]], [[255, 0, 0], [230, 90, 0]], [BLACK, [9, 0, 0]]);
+    let (unsaturated, too_alike, noise) =
+        ([[200, 90, 90], [0, 140, 140]], [[255, 0, 0], [230, 90, 0]], [BLACK, [9, 0, 0]]);
     for states in [unsaturated, too_alike, noise] {
         assert_eq!(clip.strobe(5.0, states), [], "{states:?}");
     }
@@ -148,7 +149,8 @@ fn a_pan_over_detail_is_no_flashing_even_with_a_cut_after_it() {
 #[test]
 fn cells_that_flicker_at_random_are_out_of_step() {
     let noise = |time: f64, x: usize, y: usize| {
-        let seed = ((time * 30.0) as u64 * 1_000_003 + (x / 4 * 131 + y / 4) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let seed =
+            ((time * 30.0) as u64 * 1_000_003 + (x / 4 * 131 + y / 4) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         [((seed ^ seed >> 29).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 56) as u8; 3]
     };
     let clip = Clip::new(2.0, 30.0);

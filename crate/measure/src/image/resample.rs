@@ -17,7 +17,8 @@ impl Resampler {
         for (at, pixel) in preview.pixels.iter().enumerate() {
             let corner = at / width * (width + 1) + at % width;
             let (above, left) = (corner + 1, corner + width + 1);
-            sums[left + 1] = std::array::from_fn(|c| f64::from(pixel[c]) + sums[above][c] + sums[left][c] - sums[corner][c]);
+            sums[left + 1] =
+                std::array::from_fn(|c| f64::from(pixel[c]) + sums[above][c] + sums[left][c] - sums[corner][c]);
         }
         Self { width, height, sums }
     }

@@ -57,7 +57,9 @@ impl Ground {
             } else {
                 marks.push(cell as u16);
                 central += usize::from(is_central(cell));
- if difference > STRONGEST_SPECK && is_central(cell) { return None; }
+                if difference > STRONGEST_SPECK && is_central(cell) {
+                    return None;
+                }
             }
             if central > SPECKS || marks.len() > LARGEST_OVERLAY || unevenness > Grid::CELLS / 20 {
                 return None;

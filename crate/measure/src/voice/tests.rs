@@ -111,7 +111,8 @@ fn a_bed_is_measured_under_the_voice_not_in_the_pauses() {
 #[test]
 fn timbre_follows_the_spectrum_and_not_the_level() {
     let print = |gain: f64, slope: f64| {
-        let voice = measured(2.0, |_| true, |time| gain * (vowel(200.0, slope, time) + 1e-3 * (time * time * 9.1e8).sin()));
+        let voice =
+            measured(2.0, |_| true, |time| gain * (vowel(200.0, slope, time) + 1e-3 * (time * time * 9.1e8).sin()));
         VoicePrint::of(&voice, Span::new(0.0, 2.0)).unwrap()
     };
     assert!(print(1.0, 0.9).timbre_distance(&print(0.3, 0.9)) < 0.5);

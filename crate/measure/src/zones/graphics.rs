@@ -136,7 +136,8 @@ impl GraphicsMeter {
         const CUT: f32 = 0.3;
         const AFTER_S: f64 = 0.1;
         let arrived_at = |then: f64| move |pin: &Pin| pin.popped && pin.since == then;
-        while let Some(then) = self.arrivals.get(self.counted).map(|next| next.time).filter(|at| time - at >= SETTLED_S) {
+        while let Some(then) = self.arrivals.get(self.counted).map(|next| next.time).filter(|at| time - at >= SETTLED_S)
+        {
             self.arrivals[self.counted].settled = self.counts(arrived_at(then)).iter().sum();
             self.counted += 1;
         }

@@ -19,9 +19,9 @@ pub use self::looks::Look;
 use self::looks::LooksMeter;
 pub use self::reference::{Likeness, compare};
 use self::scenery::Scenery;
+use crate::Region;
 use crate::frame::{Frame, Patch};
 use crate::picture::Grid;
-use crate::Region;
 
 /// The pixels of a patch that is kept, and of one that is searched for lettering.
 const LOOK_PIXELS: f64 = 640.0;

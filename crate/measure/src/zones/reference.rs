@@ -123,7 +123,8 @@ impl Template {
     }
 
     fn drawn_on(&self, background: Pixel) -> Vec<Pixel> {
-        let over = |(colour, opacity): (&Pixel, &f32)| std::array::from_fn(|c| colour[c] + (1.0 - opacity) * background[c]);
+        let over =
+            |(colour, opacity): (&Pixel, &f32)| std::array::from_fn(|c| colour[c] + (1.0 - opacity) * background[c]);
         self.colours.iter().zip(&self.opacities).map(over).collect()
     }
 
@@ -138,7 +139,8 @@ impl Template {
     /// How much of the picture's outlines this placing explains.
     fn fit(&self, seen: &[Pixel]) -> f32 {
         let drawn = self.drawn_on(self.background(seen));
-        let add = |(shared, own): (f32, f32), [drawn, seen]: [Pixel; 2]| (shared + dot(drawn, seen), own + dot(drawn, drawn));
+        let add =
+            |(shared, own): (f32, f32), [drawn, seen]: [Pixel; 2]| (shared + dot(drawn, seen), own + dot(drawn, drawn));
         let (shared, own) = self.steps([&drawn, seen]).fold((0.0, 1.0), add);
         shared / own.sqrt()
     }
@@ -170,7 +172,11 @@ impl Template {
         let opacity = (contrast / outlines).min(1.0);
         let fade = |pixel: &Pixel| std::array::from_fn(|c| background[c] + (pixel[c] - background[c]) * opacity);
         let faded: Vec<Pixel> = drawn.iter().map(fade).collect();
-        if self.has_colours(seen, &drawn) || self.has_colours(seen, &faded) { Likeness::Shown } else { Likeness::Recoloured }
+        if self.has_colours(seen, &drawn) || self.has_colours(seen, &faded) {
+            Likeness::Shown
+        } else {
+            Likeness::Recoloured
+        }
     }
 
     fn has_colours(&self, seen: &[Pixel], drawn: &[Pixel]) -> bool {

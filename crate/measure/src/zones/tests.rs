@@ -74,7 +74,10 @@ fn footage_another_logo_and_another_colour_are_not_the_reference() {
     assert_eq!(faults(&white, |_, x, y| footage(0, x, y)), [(0.0, Likeness::Missing)]);
     let stripes = |_, x: usize, y| if x / 6 % 2 == 0 && (15..45).contains(&y) { WHITE } else { [0; 3] };
     assert_eq!(faults(&white, stripes), [(0.0, Likeness::Missing)]);
-    assert_eq!(faults(&white, |_, x, y| logo_in_box([255, 220, 0], x, y).unwrap_or([0; 3])), [(0.0, Likeness::Recoloured)]);
+    assert_eq!(
+        faults(&white, |_, x, y| logo_in_box([255, 220, 0], x, y).unwrap_or([0; 3])),
+        [(0.0, Likeness::Recoloured)]
+    );
     assert_eq!(faults(&white, |_, _, _| WHITE), [(0.0, Likeness::Camouflaged)]);
 }
 
@@ -115,13 +118,15 @@ fn pans_cuts_bars_and_passers_by_are_no_graphics() {
     assert_eq!(graphics(pan).overlaid, []);
     assert_eq!(graphics(|frame, x, y| if y < 24 { [0; 3] } else { pan(frame, x, y) }).overlaid, []);
     assert_eq!(graphics(|frame, x, y| footage(frame / 25 * 500, x, y)).overlaid, []);
-    let passer_by = graphics(|frame, x, y| if (frame * 8..frame * 8 + 40).contains(&x) { [20; 3] } else { footage(0, x, y) });
+    let passer_by =
+        graphics(|frame, x, y| if (frame * 8..frame * 8 + 40).contains(&x) { [20; 3] } else { footage(0, x, y) });
     assert!(passer_by.overlaid.is_empty() && !passer_by.fixed.is_empty(), "{passer_by:?}");
 }
 
 #[test]
 fn on_an_even_ground_one_frame_of_a_mark_is_found() {
-    let found = graphics(|frame, x, y| logo_in_box(WHITE, x, y).filter(|_| frame == 25).unwrap_or([x as u8 / 4, 32, 64]));
+    let found =
+        graphics(|frame, x, y| logo_in_box(WHITE, x, y).filter(|_| frame == 25).unwrap_or([x as u8 / 4, 32, 64]));
     assert_eq!(found.marked, [Span::new(1.0, 1.04)]);
     assert_eq!(found.plain, [Span::new(0.0, 1.0), Span::new(1.04, 2.0)]);
 }

@@ -59,8 +59,10 @@ impl Check for Accuracy {
         let dialogues = Dialogue::all(cx)?;
         let transcript = transcript::of(cx, &media)?;
         let heard = Heard::new(transcript);
-        let aligned = dialogues.iter().map(|dialogue| (dialogue, Alignment::new(&dialogue.text, &heard, &cx.plan.terms)));
-        let judged: Vec<_> = aligned.filter(|(dialogue, words)| !is_translation(dialogue, words, &transcript.language)).collect();
+        let aligned =
+            dialogues.iter().map(|dialogue| (dialogue, Alignment::new(&dialogue.text, &heard, &cx.plan.terms)));
+        let judged: Vec<_> =
+            aligned.filter(|(dialogue, words)| !is_translation(dialogue, words, &transcript.language)).collect();
         let Some(share) = judged.iter().map(|(_, alignment)| alignment.share_heard()).reduce(f64::min) else {
             return Err(Skip::not_applicable(format!(
                 "The captions are a translation: the speech was heard as “{}”. If that is wrong, set the plan's `language`.",
@@ -107,11 +109,18 @@ impl Accuracy {
             let message = match (alignment.quote(own(worst)), said) {
                 ("", said) => format!("The cue at {place} leaves out {}, which {verb}.", phrase::quoted(said)),
                 (written, "") => format!("The cue at {place} has {}, which was not heard.", phrase::quoted(written)),
-                (written, said) => format!("The cue at {place} has {}, but {} {verb}.", phrase::quoted(written), phrase::quoted(said)),
+                (written, said) => {
+                    format!("The cue at {place} has {}, but {} {verb}.", phrase::quoted(written), phrase::quoted(said))
+                }
             };
-            let is_fault = worst.weight == Weight::Sure || is_much || severity == Severity::Fail && self.max_unsure_share == 0.0;
+            let is_fault =
+                worst.weight == Weight::Sure || is_much || severity == Severity::Fail && self.max_unsure_share == 0.0;
             let fix = format!("Listen at {}, and correct the cue if it is wrong.", phrase::clock(worst.span.start));
-            Some(dialogue.on_cues(Finding::new(if is_fault { severity } else { Severity::Note }, message, fix), line, line))
+            Some(dialogue.on_cues(
+                Finding::new(if is_fault { severity } else { Severity::Note }, message, fix),
+                line,
+                line,
+            ))
         };
         by_line(dialogue, alignment).into_iter().filter_map(finding).collect()
     }
@@ -166,7 +175,10 @@ mod tests {
 
     #[test]
     fn style_labels_and_condensing_pass() {
-        let row = row(None, ["ANNA: Our sale\nstarts on MONDAY!", "[laughs] You don't need twenty dollars", "Bring the entire family."]);
+        let row = row(
+            None,
+            ["ANNA: Our sale\nstarts on MONDAY!", "[laughs] You don't need twenty dollars", "Bring the entire family."],
+        );
         assert_eq!(row.result, RowResult::Pass);
         assert!(row.findings[0].message.contains("“entire”, but “whole” seems"), "{:?}", row.findings);
     }
@@ -179,7 +191,11 @@ mod tests {
             ("Parking is free after six.", "Parking is free"),
         ] {
             let row = with_second(text);
-            assert_eq!((row.result, row.findings.len(), row.findings[0].start), (RowResult::Warn, 1, Some(4.0)), "{text}");
+            assert_eq!(
+                (row.result, row.findings.len(), row.findings[0].start),
+                (RowResult::Warn, 1, Some(4.0)),
+                "{text}"
+            );
             assert!(row.findings[0].message.contains(says), "{}", row.findings[0].message);
         }
     }
@@ -194,7 +210,10 @@ mod tests {
 
     #[test]
     fn roll_up_captions_say_each_line_once() {
-        let list = [(1.0, 4.0, "Our sale starts on Monday."), (4.0, 7.0, "Our sale starts on Monday.\nYou really do not need $20.")];
+        let list = [
+            (1.0, 4.0, "Our sale starts on Monday."),
+            (4.0, 7.0, "Our sale starts on Monday.\nYou really do not need $20."),
+        ];
         let job = Fixture::of("clip.vtt", cues(None, &list)).and("clip.mp4", Take::of(SAID).readings());
         assert_eq!(job.settings(|settings| settings.deep = true).row::<Accuracy>().findings, []);
     }

@@ -44,8 +44,7 @@ impl Check for CaptionSync {
     const ID: &str = "captions.sync";
     const TITLE: &str = "Captions in time with the speech";
     const DOMAIN: Domain = Domain::Audio;
-    const WHEN_NOT_CALLED_FOR: &str =
-        "It runs on a caption file that is given with its video, under the same name, and on a video's own tracks in a deep check.";
+    const WHEN_NOT_CALLED_FOR: &str = "It runs on a caption file that is given with its video, under the same name, and on a video's own tracks in a deep check.";
 
     fn applies(cx: &Context) -> bool {
         captions::has_captions(cx)
@@ -78,7 +77,9 @@ impl Check for CaptionSync {
             shifts.extend(track.shift.map(|shift| track.lateness_at_ends(shift)));
         }
         let worst = shifts.into_iter().max_by(|a, b| (a.0 + a.1).abs().total_cmp(&(b.0 + b.1).abs()));
-        let outcome = Outcome::new(findings).measured("speech_s", total_seconds(voice.speech.clone())).measured("coverage", coverage);
+        let outcome = Outcome::new(findings)
+            .measured("speech_s", total_seconds(voice.speech.clone()))
+            .measured("coverage", coverage);
         Ok(match worst {
             Some((first, last)) => outcome.measured("offset_s", (first + last) / 2.0).measured("drift_s", last - first),
             None => outcome,
@@ -105,15 +106,25 @@ struct Track<'a> {
 }
 
 impl<'a> Track<'a> {
-    fn new(limits: &'a CaptionSync, cx: &'a Context, voice: &'a Voice, dialogue: &'a Dialogue, heard: Option<&Heard>) -> Self {
-        let alignment = heard.map(|heard| Alignment::new(&dialogue.text, heard, &[])).filter(|it| it.share_heard() > 0.6);
-        let first_word = |line: &Line| alignment.as_ref().and_then(|alignment| alignment.start_of(alignment.words_in(line.bytes.clone())));
+    fn new(
+        limits: &'a CaptionSync,
+        cx: &'a Context,
+        voice: &'a Voice,
+        dialogue: &'a Dialogue,
+        heard: Option<&Heard>,
+    ) -> Self {
+        let alignment =
+            heard.map(|heard| Alignment::new(&dialogue.text, heard, &[])).filter(|it| it.share_heard() > 0.6);
+        let first_word = |line: &Line| {
+            alignment.as_ref().and_then(|alignment| alignment.start_of(alignment.words_in(line.bytes.clone())))
+        };
         let shown = dialogue.lines.iter().filter(|line| line.cue.span.seconds() > 0.0);
         let lines: Vec<_> = shown.map(|line| (line, first_word(line))).collect();
         let pair = |(line, said): &(&Line, Option<f64>)| Some((line.cue.span.start, line.cue.span.start - (*said)?));
         let pairs: Vec<(f64, f64)> = lines.iter().filter_map(pair).collect();
         let spans: Vec<Span> = lines.iter().map(|(line, _)| line.cue.span).collect();
-        let shift = if pairs.len() * 2 > lines.len() { Shift::through(&pairs) } else { Shift::between(&spans, &voice.speech) };
+        let shift =
+            if pairs.len() * 2 > lines.len() { Shift::through(&pairs) } else { Shift::between(&spans, &voice.speech) };
         Self { limits, cx, voice, dialogue, lines, shift }
     }
 
@@ -160,13 +171,21 @@ impl<'a> Track<'a> {
         let (first, last) = self.lateness_at_ends(shift);
         let worst = [last, first].into_iter().find(|late| self.timing_of(*late, 0.0) != Timing::InTime)?;
         let (limit, key) = self.limit_for(worst);
-        let relation = |late: f64| format!("{} {}", phrase::seconds(late.abs()), if late > 0.0 { "after" } else { "before" });
+        let relation =
+            |late: f64| format!("{} {}", phrase::seconds(late.abs()), if late > 0.0 { "after" } else { "before" });
         let (mut message, fix) = if shift.drift == 0.0 {
             let way = if worst > 0.0 { "earlier" } else { "later" };
-            (format!("The cues come {} the speech throughout", relation(worst)), format!("Move every cue {} {way}.", phrase::seconds(worst.abs())))
+            (
+                format!("The cues come {} the speech throughout", relation(worst)),
+                format!("Move every cue {} {way}.", phrase::seconds(worst.abs())),
+            )
         } else {
             (
-                format!("The cues drift, from {} the speech at the first to {} it at the last", relation(first), relation(last)),
+                format!(
+                    "The cues drift, from {} the speech at the first to {} it at the last",
+                    relation(first),
+                    relation(last)
+                ),
                 format!(
                     "Multiply every cue's times by {} and add {}, or export the captions again at the video's frame rate.",
                     phrase::number(1.0 - shift.drift, 5),
@@ -181,12 +200,17 @@ impl<'a> Track<'a> {
             message += &format!(" {}", self.shortfall(coverage));
         }
         let severity = if is_uncovered { Severity::Fail } else { self.cx.severity::<CaptionSync>(key) };
-        let finding = Finding::new(severity, message, fix).against(phrase::seconds(worst.abs()), phrase::seconds(limit));
+        let finding =
+            Finding::new(severity, message, fix).against(phrase::seconds(worst.abs()), phrase::seconds(limit));
         Some(self.dialogue.on_cues(finding, self.lines.first()?.0, self.lines.last()?.0))
     }
 
     fn shortfall(&self, coverage: f64) -> String {
-        format!("Cues cover {} of the speech; {} is the least.", phrase::percent(coverage), phrase::percent(self.limits.min_coverage))
+        format!(
+            "Cues cover {} of the speech; {} is the least.",
+            phrase::percent(coverage),
+            phrase::percent(self.limits.min_coverage)
+        )
     }
 
     fn of_uncovered(&self, shift: Shift) -> Vec<Finding> {
@@ -199,7 +223,11 @@ impl<'a> Track<'a> {
             joins
         });
         let finding = |span: Span| {
-            let mut message = format!("Speech has no cue for {} from {}.", phrase::seconds(span.seconds()), self.cx.place(span.start));
+            let mut message = format!(
+                "Speech has no cue for {} from {}.",
+                phrase::seconds(span.seconds()),
+                self.cx.place(span.start)
+            );
             let severity = if coverage < self.limits.min_coverage {
                 message += &format!(" {}", self.shortfall(coverage));
                 Severity::Fail
@@ -209,7 +237,9 @@ impl<'a> Track<'a> {
                 Severity::Note
             };
             let finding = Finding::new(severity, message, "Add a cue for it, or lengthen the one beside it.");
-            self.dialogue.on_track(finding.during(span).against(phrase::seconds(span.seconds()), phrase::seconds(self.limits.uncovered_s)))
+            self.dialogue.on_track(
+                finding.during(span).against(phrase::seconds(span.seconds()), phrase::seconds(self.limits.uncovered_s)),
+            )
         };
         stretches.into_iter().map(finding).collect()
     }
@@ -242,9 +272,16 @@ impl<'a> Track<'a> {
         let is_tail = |span: &&Span| span.start < covered_to && span.end < cue.start + TAIL_S;
         let first = around(cue.start);
         match first.filter(is_tail).map_or(first, |tail| around(tail.end)).filter(|span| span.start < cue.end) {
-            Some(span) if span.start > cue.start && self.voice.may_have_speech(Span::new(cue.start + TAIL_S, span.start - TAIL_S)) => Timing::InTime,
+            Some(span)
+                if span.start > cue.start
+                    && self.voice.may_have_speech(Span::new(cue.start + TAIL_S, span.start - TAIL_S)) =>
+            {
+                Timing::InTime
+            }
             // Speech that starts under the cue before may well be that cue's.
-            Some(span) if span.start > covered_to - TAIL_S && cue.start - span.start < A_LINE_S => self.timing_of(cue.start - span.start, 0.0),
+            Some(span) if span.start > covered_to - TAIL_S && cue.start - span.start < A_LINE_S => {
+                self.timing_of(cue.start - span.start, 0.0)
+            }
             _ => Timing::InTime,
         }
     }
@@ -273,7 +310,8 @@ impl<'a> Track<'a> {
             Timing::Early(_) | Timing::Late(_) => {
                 let (limit, key) = self.limit_for(worst);
                 let (amount, limit) = (phrase::seconds(worst.abs()), phrase::seconds(limit));
-                let (most, side) = (if run.len() > 1 { "up to " } else { "" }, if worst > 0.0 { "after" } else { "before" });
+                let (most, side) =
+                    (if run.len() > 1 { "up to " } else { "" }, if worst > 0.0 { "after" } else { "before" });
                 let message = format!("{cues} comes {most}{amount} {side} its speech starts; {limit} is the limit.");
                 let fix = format!("Move {its} start to its first word.");
                 Finding::new(self.cx.severity::<CaptionSync>(key), message, fix).against(amount, limit)
@@ -343,7 +381,12 @@ mod tests {
 
     #[test]
     fn a_transcript_times_cues_inside_unbroken_speech() {
-        let list = [(1.0, 2.2, "Mix the flour"), (2.2, 4.2, "and some salt"), (4.2, 4.6, "in a bowl"), (4.6, 5.8, "with your hands")];
+        let list = [
+            (1.0, 2.2, "Mix the flour"),
+            (2.2, 4.2, "and some salt"),
+            (4.2, 4.6, "in a bowl"),
+            (4.6, 5.8, "with your hands"),
+        ];
         let take = Take::of("Mix the flour and some salt in a bowl with your hands");
         let row = Fixture::of("clip.srt", cues(None, &list)).and("clip.mp4", take.readings()).row::<CaptionSync>();
         assert!(only(&row).1 == 4.2 && only(&row).2.contains("0.8 s after"));

@@ -38,7 +38,8 @@ impl Check for AvSync {
     }
 
     fn validate(&self) -> Result<(), String> {
-        let is_sound = [self.max_early_s, self.max_late_s, self.max_drift_s, self.max_end_gap_s].iter().all(|limit| *limit >= 0.0);
+        let is_sound =
+            [self.max_early_s, self.max_late_s, self.max_drift_s, self.max_end_gap_s].iter().all(|limit| *limit >= 0.0);
         is_sound.then_some(()).ok_or("a limit cannot be negative".to_owned())
     }
 
@@ -82,24 +83,35 @@ impl AvSync {
         let [measured, most] = [apart.seconds(), limit].map(milliseconds);
         let message = format!("The sound starts {measured} {side} the picture; {most} is the limit.");
         let fix = "Watch whether lips and sound agree, and start both tracks together in the edit.";
-        (apart.seconds() > limit + Span::SLACK_S).then(|| Finding::new(cx.severity::<Self>(key), message, fix).during(apart).against(measured, most))
+        (apart.seconds() > limit + Span::SLACK_S)
+            .then(|| Finding::new(cx.severity::<Self>(key), message, fix).during(apart).against(measured, most))
     }
 
     fn ends_apart(&self, cx: &Context, picture: Span, sound: Span) -> Option<Finding> {
         let apart = between(picture.end, sound.end);
         let (first, last) = if sound.end < picture.end { ("sound", "picture") } else { ("picture", "sound") };
         let [measured, most] = [apart.seconds(), self.max_end_gap_s].map(phrase::seconds);
-        let message = format!("The {first} ends at {}, {measured} before the {last}; {most} is the limit.", cx.place(apart.start));
-        let finding = Finding::new(cx.severity::<Self>("max_end_gap_s"), message, format!("Trim the {last}, or extend the {first}."));
+        let message = format!(
+            "The {first} ends at {}, {measured} before the {last}; {most} is the limit.",
+            cx.place(apart.start)
+        );
+        let finding = Finding::new(
+            cx.severity::<Self>("max_end_gap_s"),
+            message,
+            format!("Trim the {last}, or extend the {first}."),
+        );
         (apart.seconds() > self.max_end_gap_s + Span::SLACK_S).then(|| finding.during(apart).against(measured, most))
     }
 
     fn drifts(&self, cx: &Context, drift: f64) -> Option<Finding> {
         let [measured, most] = [drift.abs(), self.max_drift_s].map(milliseconds);
         let side = if drift < 0.0 { "ahead of" } else { "behind" };
-        let message = format!("The sound drifts, and by the end is {measured} {side} its timestamps; {most} is the limit.");
-        let fix = "Resample the sound to its timestamps: ffmpeg -i input.mp4 -c:v copy -af aresample=async=1000 output.mp4";
-        (drift.abs() > self.max_drift_s).then(|| Finding::new(cx.severity::<Self>("max_drift_s"), message, fix).against(measured, most))
+        let message =
+            format!("The sound drifts, and by the end is {measured} {side} its timestamps; {most} is the limit.");
+        let fix =
+            "Resample the sound to its timestamps: ffmpeg -i input.mp4 -c:v copy -af aresample=async=1000 output.mp4";
+        (drift.abs() > self.max_drift_s)
+            .then(|| Finding::new(cx.severity::<Self>("max_drift_s"), message, fix).against(measured, most))
     }
 
     fn holes(&self, cx: &Context, gaps: &[Span]) -> Option<Finding> {
@@ -111,7 +123,9 @@ impl AvSync {
             cx.place(first.start)
         );
         let fix = "Fill them with silence: ffmpeg -i input.mp4 -c:v copy -af aresample=async=1 output.mp4";
-        (total > self.max_drift_s).then(|| Finding::new(cx.severity::<Self>("max_drift_s"), message, fix).during(first).against(measured, most))
+        (total > self.max_drift_s).then(|| {
+            Finding::new(cx.severity::<Self>("max_drift_s"), message, fix).during(first).against(measured, most)
+        })
     }
 }
 
@@ -146,7 +160,10 @@ mod tests {
 
     #[test]
     fn tracks_that_end_apart_are_found() {
-        assert_eq!(with_sound(0.0, 7.0), ["Warn: The sound ends at 0:07.000, 3 s before the picture; 0.5 s is the limit."]);
+        assert_eq!(
+            with_sound(0.0, 7.0),
+            ["Warn: The sound ends at 0:07.000, 3 s before the picture; 0.5 s is the limit."]
+        );
     }
 
     #[test]

@@ -24,7 +24,13 @@ impl Quantity {
     }
 
     /// The limit is a floor if its key starts with `min_`, and a ceiling otherwise.
-    pub fn against<C: Check>(&self, cx: &Context, key: &str, limit: Option<impl Into<f64>>, fix: &str) -> Option<Finding> {
+    pub fn against<C: Check>(
+        &self,
+        cx: &Context,
+        key: &str,
+        limit: Option<impl Into<f64>>,
+        fix: &str,
+    ) -> Option<Finding> {
         let limit: f64 = limit?.into();
         let allowance = if self.is_exact { 1.0 } else { ROUNDING };
         let (misses, side) = match key.starts_with("min_") {

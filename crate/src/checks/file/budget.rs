@@ -98,15 +98,36 @@ impl Budget {
         let frame_rate = container.video.first().and_then(|video| video.frame_rate());
         if container.has_video() {
             let bitrate = Quantity::timed("The bitrate is", mbps, |mbps| format!("{} Mb/s", phrase::number(mbps, 2)));
-            findings.push(bitrate.against::<Self>(cx, "min_bitrate_mbps", self.min_bitrate_mbps, "Export it at a higher bitrate."));
-            findings.push(bitrate.against::<Self>(cx, "max_bitrate_mbps", self.max_bitrate_mbps, "Export it at a lower bitrate."));
+            findings.push(bitrate.against::<Self>(
+                cx,
+                "min_bitrate_mbps",
+                self.min_bitrate_mbps,
+                "Export it at a higher bitrate.",
+            ));
+            findings.push(bitrate.against::<Self>(
+                cx,
+                "max_bitrate_mbps",
+                self.max_bitrate_mbps,
+                "Export it at a lower bitrate.",
+            ));
         }
         if let Some(rate) = frame_rate {
             // Platforms take a phone's 60.02 as 60.
             let rate = if (rate - rate.round()).abs() < 0.1 { rate.round() } else { rate };
-            let rate = Quantity::timed("The frame rate is", rate, |rate| format!("{} a second", phrase::number(rate, 2)));
-            findings.push(rate.against::<Self>(cx, "min_frame_rate", self.min_frame_rate, "Export it at a higher frame rate."));
-            findings.push(rate.against::<Self>(cx, "max_frame_rate", self.max_frame_rate, "Export it at a lower frame rate."));
+            let rate =
+                Quantity::timed("The frame rate is", rate, |rate| format!("{} a second", phrase::number(rate, 2)));
+            findings.push(rate.against::<Self>(
+                cx,
+                "min_frame_rate",
+                self.min_frame_rate,
+                "Export it at a higher frame rate.",
+            ));
+            findings.push(rate.against::<Self>(
+                cx,
+                "max_frame_rate",
+                self.max_frame_rate,
+                "Export it at a lower frame rate.",
+            ));
         }
         Outcome::new(findings.into_iter().flatten())
             .measured("duration_s", duration.value)
@@ -125,25 +146,55 @@ impl Budget {
                 None => too_large(cx, "max_bytes", self.max_bytes, SHRINK),
             },
             duration.against::<Self>(cx, "max_duration_s", self.max_duration_s, "Shorten it."),
-            Quantity::counted("Its width is", image.width, pixels).against::<Self>(cx, "max_animation_width", self.max_animation_width, "Scale it down."),
-            Quantity::counted("Its height is", image.height, pixels).against::<Self>(cx, "max_animation_height", self.max_animation_height, "Scale it down."),
-            Quantity::counted("Its frames number", image.frames as f64, grouped).against::<Self>(cx, "max_frames", self.max_frames, "Shorten it, or lower its frame rate."),
-            Quantity::counted("Its frames hold", total, pixels).against::<Self>(cx, "max_total_pixels", self.max_total_pixels.map(|most| most as f64), SHRINK),
+            Quantity::counted("Its width is", image.width, pixels).against::<Self>(
+                cx,
+                "max_animation_width",
+                self.max_animation_width,
+                "Scale it down.",
+            ),
+            Quantity::counted("Its height is", image.height, pixels).against::<Self>(
+                cx,
+                "max_animation_height",
+                self.max_animation_height,
+                "Scale it down.",
+            ),
+            Quantity::counted("Its frames number", image.frames as f64, grouped).against::<Self>(
+                cx,
+                "max_frames",
+                self.max_frames,
+                "Shorten it, or lower its frame rate.",
+            ),
+            Quantity::counted("Its frames hold", total, pixels).against::<Self>(
+                cx,
+                "max_total_pixels",
+                self.max_total_pixels.map(|most| most as f64),
+                SHRINK,
+            ),
         ];
-        Outcome::new(findings.into_iter().flatten()).measured("duration_s", duration.value).measured("frames", image.frames)
+        Outcome::new(findings.into_iter().flatten())
+            .measured("duration_s", duration.value)
+            .measured("frames", image.frames)
     }
 
     fn unlike_scenes(&self, cx: &Context, duration: f64) -> Option<Finding> {
         let planned = cx.plan.scenes.iter().map(|scene| scene.end).reduce(f64::max).filter(|_| cx.is_main())?;
         let [lasts, scenes] = [duration, planned].map(phrase::seconds);
         let message = format!("It lasts {lasts}, but the plan's scenes add up to {scenes}.");
-        let finding = Finding::new(Severity::Fail, message, "Render the whole edit again, or bring the plan's scenes up to date.");
+        let finding = Finding::new(
+            Severity::Fail,
+            message,
+            "Render the whole edit again, or bring the plan's scenes up to date.",
+        );
         ((duration - planned).abs() > self.scenes_tolerance_s + Span::SLACK_S).then(|| finding.against(lasts, scenes))
     }
 }
 
 fn lasts(seconds: f64) -> Quantity {
-    Quantity::timed("It lasts", seconds, |seconds| if seconds < 60.0 { phrase::seconds(seconds) } else { phrase::clock(seconds) })
+    Quantity::timed(
+        "It lasts",
+        seconds,
+        |seconds| if seconds < 60.0 { phrase::seconds(seconds) } else { phrase::clock(seconds) },
+    )
 }
 
 fn too_large(cx: &Context, key: &str, limit: Option<u64>, fix: &str) -> Option<Finding> {
@@ -173,7 +224,9 @@ mod tests {
 
     #[test]
     fn bytes_and_frame_rate_meet_the_platforms_limits() {
-        let at = |rate: f64| clip(|clip| clip.container.video[0].frame_times = (0..100).map(|frame| f64::from(frame) / rate).collect());
+        let at = |rate: f64| {
+            clip(|clip| clip.container.video[0].frame_times = (0..100).map(|frame| f64::from(frame) / rate).collect())
+        };
         let found = |fixture: Fixture| said(&fixture.profile("instagram-reels").row::<Budget>());
         assert!(found(at(60.02).bytes(300_000_000)).is_empty());
         assert_eq!(found(at(15.0)), ["Fail: The frame rate is 15 a second; 23 a second is the least allowed."]);
@@ -199,6 +252,8 @@ mod tests {
 
     #[test]
     fn a_floor_above_its_ceiling_is_refused() {
-        assert!(Budget { min_duration_s: Some(9.0), max_duration_s: Some(3.0), ..Budget::default() }.validate().is_err());
+        assert!(
+            Budget { min_duration_s: Some(9.0), max_duration_s: Some(3.0), ..Budget::default() }.validate().is_err()
+        );
     }
 }

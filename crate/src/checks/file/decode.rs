@@ -38,7 +38,11 @@ impl Check for Decode {
                     findings.push(Finding::new(Severity::Fail, message, REPLACE));
                 }
                 Some(Fault { kind: FaultKind::OverLimit, message }) => {
-                    findings.push(Finding::new(Severity::Fail, message, "Make the file smaller, or check it in parts."));
+                    findings.push(Finding::new(
+                        Severity::Fail,
+                        message,
+                        "Make the file smaller, or check it in parts.",
+                    ));
                 }
                 Some(fault) => reasons.push(fault.message.clone()),
                 None => reasons.push("The file is still being read.".to_owned()),
@@ -94,7 +98,8 @@ fn misnamed(asset: &Asset) -> Option<Finding> {
 }
 
 fn unknown_type(asset: &Asset) -> String {
-    let what = asset.binary_type.map_or("this type of file".to_owned(), |kind| format!("{} files", kind.to_uppercase()));
+    let what =
+        asset.binary_type.map_or("this type of file".to_owned(), |kind| format!("{} files", kind.to_uppercase()));
     format!(
         "Vera does not read {what}. It reads MP4, MOV, WebM, MKV, WAV, MP3, M4A, Ogg, FLAC, AAC, GIF, PNG, JPEG, WebP, \
          SRT, VTT, text, Markdown, HTML, EML, JSON and PDF."
@@ -118,7 +123,8 @@ fn unseen_picture(cx: &Context, container: &Container) -> Option<Vec<Finding>> {
         findings.push(Finding::new(Severity::Fail, message, REPLACE).against(seen, declared));
     }
     if decoded.tone_mapped {
-        let message = "This browser gave the HDR picture only as it would look on an SDR screen, and that was measured.";
+        let message =
+            "This browser gave the HDR picture only as it would look on an SDR screen, and that was measured.";
         findings.push(Finding::new(Severity::Warn, message, "Look at its brightness and flashes on an HDR screen."));
     }
     Some(findings)
@@ -128,7 +134,8 @@ fn unheard_sound(cx: &Context, container: &Container) -> Option<Vec<Finding>> {
     let (declared, decoded) = (container.audio.first()?.playback.span(), cx.asset.readings.sound.data()?);
     let mut findings = Vec::from_iter(decoded.damaged.iter().map(|span| {
         let (length, place) = (phrase::seconds(span.seconds()), cx.place(span.start));
-        Finding::new(Severity::Fail, format!("The sound cannot be decoded for {length} from {place}."), REPLACE).during(*span)
+        Finding::new(Severity::Fail, format!("The sound cannot be decoded for {length} from {place}."), REPLACE)
+            .during(*span)
     }));
     if cx.asset.readings.sound.done().is_some() && decoded.falls_short_of(declared) {
         let [heard, declared] = [decoded.seconds(), declared.seconds()].map(phrase::seconds);
@@ -141,8 +148,13 @@ fn unheard_sound(cx: &Context, container: &Container) -> Option<Vec<Finding>> {
 fn other_tracks<'a>(part: &str, tracks: impl Iterator<Item = &'a Playback>) -> Option<Finding> {
     let ids: Vec<u32> = tracks.map(|track| track.track_id).collect();
     let [main, _, ..] = ids[..] else { return None };
-    let message = format!("The file has {} {part} tracks, and only the main one (track {main}) was examined.", ids.len());
-    Some(Finding::new(Severity::Warn, message, "Remove the others, or export each as a file of its own and check that."))
+    let message =
+        format!("The file has {} {part} tracks, and only the main one (track {main}) was examined.", ids.len());
+    Some(Finding::new(
+        Severity::Warn,
+        message,
+        "Remove the others, or export each as a file of its own and check that.",
+    ))
 }
 
 #[cfg(test)]
@@ -171,8 +183,14 @@ mod tests {
     fn nothing_passes_until_every_stage_has_finished() {
         assert_eq!(after(|readings| readings.digest = Reading::Waiting).result, RowResult::NotRun);
         assert_eq!(after(|readings| readings.sound = Reading::Partial(Default::default())).result, RowResult::NotRun);
-        assert_eq!(Fixture::of("a.png", |readings| readings.digest = Reading::Done("0".into())).row::<Decode>().result, RowResult::NotRun);
-        assert_eq!(Fixture::of("a.xyz", |readings| readings.digest = Reading::Done("0".into())).row::<Decode>().result, RowResult::NotRun);
+        assert_eq!(
+            Fixture::of("a.png", |readings| readings.digest = Reading::Done("0".into())).row::<Decode>().result,
+            RowResult::NotRun
+        );
+        assert_eq!(
+            Fixture::of("a.xyz", |readings| readings.digest = Reading::Done("0".into())).row::<Decode>().result,
+            RowResult::NotRun
+        );
     }
 
     #[test]
@@ -195,7 +213,10 @@ mod tests {
             clip.picture.picture.times.drain(130..150);
             clip.picture.damaged.push(Span::new(5.2, 6.0));
         });
-        assert_eq!(said(&row.row::<Decode>()), ["Fail: The picture cannot be decoded for 0.8 s (20 frames) from 0:05.200."]);
+        assert_eq!(
+            said(&row.row::<Decode>()),
+            ["Fail: The picture cannot be decoded for 0.8 s (20 frames) from 0:05.200."]
+        );
     }
 
     #[test]
@@ -216,7 +237,10 @@ mod tests {
         let png = b"\x89PNG\r\n\x1a\n\0";
         assert_eq!(message("a.jpg", png).unwrap(), "The file is named as JPG, but it is really PNG.");
         assert_eq!(message("a.txt", b"PK\x03\x04\0\0\0\0").unwrap(), "The file is named as TXT, but it is really ZIP.");
-        assert_eq!([message("a.PNG", png), message("a", png), message("a.mov", b"\0\0\0\x14ftypisom\0\0\0\0")], [None, None, None]);
+        assert_eq!(
+            [message("a.PNG", png), message("a", png), message("a.mov", b"\0\0\0\x14ftypisom\0\0\0\0")],
+            [None, None, None]
+        );
         assert_eq!(clip(|clip| clip.container.name = "WebM".into()).row::<Decode>().result, RowResult::Fail);
     }
 }

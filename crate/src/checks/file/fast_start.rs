@@ -52,7 +52,9 @@ mod tests {
 
     #[test]
     fn a_late_index_warns_and_fails_where_it_is_refused() {
-        let result = |index_first, profile| clip(|clip| clip.container.index_first = index_first).profile(profile).row::<FastStart>().result;
+        let result = |index_first, profile| {
+            clip(|clip| clip.container.index_first = index_first).profile(profile).row::<FastStart>().result
+        };
         assert_eq!([Some(true), Some(false), None].map(|first| result(first, "general")), [Pass, Warn, NotApplicable]);
         assert_eq!(result(Some(false), "instagram-reels"), Fail);
     }

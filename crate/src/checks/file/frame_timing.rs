@@ -59,7 +59,10 @@ impl Check for FrameTiming {
             ..=MOST_LISTED => gaps.iter().map(|gap| self.one_gap(cx, gap, rate)).collect(),
             _ => vec![self.many_gaps(cx, &gaps, dropped)],
         };
-        Ok(Outcome::new(findings).measured("frame_rate", rate).measured("variable_rate", is_variable).measured("dropped_frames", dropped))
+        Ok(Outcome::new(findings)
+            .measured("frame_rate", rate)
+            .measured("variable_rate", is_variable)
+            .measured("dropped_frames", dropped))
     }
 }
 
@@ -74,7 +77,8 @@ fn gaps(times: &[f64], rate: f64) -> Vec<Gap> {
 
 impl FrameTiming {
     fn variable(&self, cx: &Context, rate: f64, longest: f64) -> Finding {
-        let severity = if self.allow_variable_rate { Severity::Note } else { cx.severity::<Self>("allow_variable_rate") };
+        let severity =
+            if self.allow_variable_rate { Severity::Note } else { cx.severity::<Self>("allow_variable_rate") };
         let message = format!(
             "The frame rate varies, as phones and screen recorders write it: usually {} a second, with waits of up to {}.",
             phrase::number(rate, 2),
@@ -96,7 +100,8 @@ impl FrameTiming {
 
     fn many_gaps(&self, cx: &Context, gaps: &[Gap], dropped: usize) -> Finding {
         let span = Span::new(gaps[0].span.start, gaps[gaps.len() - 1].span.end);
-        let longest = gaps.iter().fold(&gaps[0], |longest, gap| if gap.frames > longest.frames { gap } else { longest });
+        let longest =
+            gaps.iter().fold(&gaps[0], |longest, gap| if gap.frames > longest.frames { gap } else { longest });
         let message = format!(
             "{} dropped in {} from {} to {}. The longest, of {}, is at {}.",
             phrase::count(dropped, "frame"),
@@ -150,7 +155,9 @@ mod tests {
 
     #[test]
     fn a_phone_that_slows_in_the_dark_gets_one_note() {
-        let found = found((0..300).map(|frame| f64::from(frame) / 30.0).chain((0..100).map(|frame| 10.0 + f64::from(frame) / 15.0)));
+        let found = found(
+            (0..300).map(|frame| f64::from(frame) / 30.0).chain((0..100).map(|frame| 10.0 + f64::from(frame) / 15.0)),
+        );
         assert!(matches!(&found[..], [only] if only.starts_with("Note: The frame rate varies")));
     }
 }

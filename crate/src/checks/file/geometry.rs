@@ -97,17 +97,27 @@ impl Check for Geometry {
             .measured("aspect", shape_name(aspect))
             .measured("pixel_aspect", video.pixel_aspect)
             .measured("rotation", video.rotation)
-            .measured("size_changes", cx.asset.readings.picture.data().map(|decoded| decoded.sizes.len().saturating_sub(1))))
+            .measured(
+                "size_changes",
+                cx.asset.readings.picture.data().map(|decoded| decoded.sizes.len().saturating_sub(1)),
+            ))
     }
 }
 
 impl Geometry {
     fn wrong_shape(&self, cx: &Context, width: u32, height: u32, aspect: f64) -> Option<Finding> {
-        let shapes = self.aspects.as_ref().filter(|shapes| !shapes.is_empty() && !shapes.iter().any(|shape| has_shape(aspect, shape)))?;
-        let (shape, wanted, severity) = (shape_name(aspect), phrase::list(shapes, "or"), cx.severity::<Self>("aspects"));
+        let shapes = self
+            .aspects
+            .as_ref()
+            .filter(|shapes| !shapes.is_empty() && !shapes.iter().any(|shape| has_shape(aspect, shape)))?;
+        let (shape, wanted, severity) =
+            (shape_name(aspect), phrase::list(shapes, "or"), cx.severity::<Self>("aspects"));
         let force = if severity == Severity::Fail { "required" } else { "advised" };
         let message = format!("The picture is {width}×{height} ({shape}), and {wanted} is {force}.");
-        Some(Finding::new(severity, message, format!("Reframe it as {wanted}, or it will get bars or be cropped.")).against(shape, wanted))
+        Some(
+            Finding::new(severity, message, format!("Reframe it as {wanted}, or it will get bars or be cropped."))
+                .against(shape, wanted),
+        )
     }
 
     fn out_of_bounds(&self, cx: &Context, width: u32, height: u32, aspect: f64) -> [Option<Finding>; 8] {
@@ -132,19 +142,35 @@ impl Geometry {
     fn storage(&self, cx: &Context, video: &VideoTrack) -> [Option<Finding>; 3] {
         let stored = format!("{}×{}", video.width, video.height);
         let odd = (self.even_size && (video.width % 2 == 1 || video.height % 2 == 1)).then(|| {
-            let message = format!("The picture is stored as {stored}, and most encoders refuse an odd width or height.");
-            Finding::new(cx.severity::<Self>("even_size"), message, "Crop or pad it by one pixel.").against(&stored, "even")
+            let message =
+                format!("The picture is stored as {stored}, and most encoders refuse an odd width or height.");
+            Finding::new(cx.severity::<Self>("even_size"), message, "Crop or pad it by one pixel.")
+                .against(&stored, "even")
         });
         let stretched = (self.square_pixels && (video.pixel_aspect - 1.0).abs() > SAME_SHAPE).then(|| {
-            let (shape, (width, height)) = (format!("{}:1", phrase::number(video.pixel_aspect, 3)), video.displayed_size());
-            let message = format!("The pixels are not square ({shape}): a player that ignores this shows {width}×{height} as {stored}.");
-            Finding::new(cx.severity::<Self>("square_pixels"), message, "Export it with square pixels.").against(shape, "1:1")
+            let (shape, (width, height)) =
+                (format!("{}:1", phrase::number(video.pixel_aspect, 3)), video.displayed_size());
+            let message = format!(
+                "The pixels are not square ({shape}): a player that ignores this shows {width}×{height} as {stored}."
+            );
+            Finding::new(cx.severity::<Self>("square_pixels"), message, "Export it with square pixels.")
+                .against(shape, "1:1")
         });
         let turned = (video.rotation != 0 || video.flip).then(|| {
             let severity = if self.allow_rotation { Severity::Note } else { cx.severity::<Self>("allow_rotation") };
-            let steps = [(video.rotation != 0).then(|| format!("turn it by {}°", video.rotation)), video.flip.then(|| "mirror it".to_owned())];
-            let message = format!("The picture is stored as {stored}, with a tag that tells players to {}.", phrase::list(steps.iter().flatten(), "and"));
-            Finding::new(severity, message, "If a player ignores the tag, export the video from an editor, which stores it upright.")
+            let steps = [
+                (video.rotation != 0).then(|| format!("turn it by {}°", video.rotation)),
+                video.flip.then(|| "mirror it".to_owned()),
+            ];
+            let message = format!(
+                "The picture is stored as {stored}, with a tag that tells players to {}.",
+                phrase::list(steps.iter().flatten(), "and")
+            );
+            Finding::new(
+                severity,
+                message,
+                "If a player ignores the tag, export the video from an editor, which stores it upright.",
+            )
         });
         [odd, stretched, turned]
     }
@@ -153,16 +179,22 @@ impl Geometry {
         let sizes = &cx.asset.readings.picture.data().filter(|_| self.constant_size)?.sizes;
         let [first, second, later @ ..] = &sizes[..] else { return None };
         let [from, to] = [first, second].map(|size| format!("{}×{}", size.width, size.height));
-        let again = if later.is_empty() { String::new() } else { format!(", and {} more", phrase::count(later.len(), "time")) };
+        let again =
+            if later.is_empty() { String::new() } else { format!(", and {} more", phrase::count(later.len(), "time")) };
         let message = format!("The size changes from {from} to {to} at {}{again}.", cx.place(second.time));
-        let finding = Finding::new(cx.severity::<Self>("constant_size"), message, "Export it again at one size, without copying streams.");
+        let finding = Finding::new(
+            cx.severity::<Self>("constant_size"),
+            message,
+            "Export it again at one size, without copying streams.",
+        );
         Some(finding.at(second.time).against(to, from))
     }
 }
 
 fn ratio(shape: &str) -> Option<f64> {
     let (width, height) = shape.split_once(':')?;
-    Some(width.trim().parse::<f64>().ok()? / height.trim().parse::<f64>().ok()?).filter(|ratio| ratio.is_finite() && *ratio > 0.0)
+    Some(width.trim().parse::<f64>().ok()? / height.trim().parse::<f64>().ok()?)
+        .filter(|ratio| ratio.is_finite() && *ratio > 0.0)
 }
 
 fn has_shape(aspect: f64, shape: &str) -> bool {
@@ -195,7 +227,10 @@ mod tests {
     fn a_shape_is_only_wrong_for_a_destination() {
         assert!(found("general", 640, 480, |_| {}).is_empty() && found("youtube", 854, 480, |_| {}).is_empty());
         assert_eq!(found("youtube", 640, 480, |_| {}), ["Warn: The picture is 640×480 (4:3), and 16:9 is advised."]);
-        assert_eq!(found("tiktok", 180, 320, |_| {}), ["Fail: The picture's shorter side is 180 px; 360 px is the least allowed."]);
+        assert_eq!(
+            found("tiktok", 180, 320, |_| {}),
+            ["Fail: The picture's shorter side is 180 px; 360 px is the least allowed."]
+        );
     }
 
     #[test]
@@ -207,12 +242,15 @@ mod tests {
     #[test]
     fn odd_sizes_and_stretched_pixels_warn() {
         assert!(found("general", 641, 360, |_| {})[0].contains("odd"));
-        assert!(found("general", 1440, 1080, |video| video.pixel_aspect = 4.0 / 3.0)[0].contains("1920×1080 as 1440×1080"));
+        assert!(
+            found("general", 1440, 1080, |video| video.pixel_aspect = 4.0 / 3.0)[0].contains("1920×1080 as 1440×1080")
+        );
     }
 
     #[test]
     fn a_size_that_changes_is_placed() {
-        let sizes = vec![FrameSize { time: 0.0, width: 640, height: 360 }, FrameSize { time: 4.0, width: 320, height: 180 }];
+        let sizes =
+            vec![FrameSize { time: 0.0, width: 640, height: 360 }, FrameSize { time: 4.0, width: 320, height: 180 }];
         let row = clip(|clip| clip.picture.sizes = sizes).row::<Geometry>();
         assert_eq!(said(&row), ["Warn: The size changes from 640×360 to 320×180 at 0:04.000."]);
     }

@@ -32,7 +32,8 @@ impl Check for Privacy {
             (cx.read(&readings.container)?.location_tag.as_deref(), fix)
         };
         let finding = tag.filter(|_| !self.allow_location).map(|tag| {
-            let message = format!("The file's metadata holds a location ({tag}), which anyone who gets the file can read.");
+            let message =
+                format!("The file's metadata holds a location ({tag}), which anyone who gets the file can read.");
             Finding::new(cx.severity::<Self>("allow_location"), message, fix).against("a location", "none")
         });
         Ok(Outcome::new(finding).measured("has_location", tag.is_some()))
@@ -53,14 +54,18 @@ mod tests {
     #[test]
     fn a_location_warns_unless_the_plan_decides() {
         let located = || clip(|clip| clip.container.location_tag = Some("loci".into()));
-        let under = |allow| located().plan(json!({"limits": {"file.privacy": {"allow_location": allow}}})).row::<Privacy>().result;
+        let under = |allow| {
+            located().plan(json!({"limits": {"file.privacy": {"allow_location": allow}}})).row::<Privacy>().result
+        };
         assert_eq!([clip(|_| {}).row::<Privacy>().result, located().row::<Privacy>().result], [Pass, Warn]);
         assert_eq!([under(true), under(false)], [Pass, Fail]);
     }
 
     #[test]
     fn images_are_checked_too() {
-        let image = |located| Fixture::of("a.jpg", |readings| readings.image = Reading::Done(Image { located, ..Image::default() }));
+        let image = |located| {
+            Fixture::of("a.jpg", |readings| readings.image = Reading::Done(Image { located, ..Image::default() }))
+        };
         assert_eq!([false, true].map(|located| image(located).row::<Privacy>().result), [Pass, Warn]);
     }
 }

@@ -120,7 +120,10 @@ mod tests {
         assert_eq!(gap(BLACK, 13).found::<Blank>(), [(Fail, 25, 38)]);
         assert_eq!(gap(BLACK, 1).found::<Blank>(), [(Warn, 25, 26)]);
         let row = gap([0, 177, 64], 20).fixture().row::<Blank>();
-        assert_eq!(row.findings[0].message, "One flat colour (#00b140) for 0.8 s (20 frames) from 0:01.000; 0.5 s is the limit.");
+        assert_eq!(
+            row.findings[0].message,
+            "One flat colour (#00b140) for 0.8 s (20 frames) from 0:01.000; 0.5 s is the limit."
+        );
         assert_eq!(row.measured["longest_s"], 0.8);
     }
 
@@ -133,7 +136,10 @@ mod tests {
 
     #[test]
     fn the_head_the_tail_and_a_fade_only_warn() {
-        let faded = Reel::new().fill(BLACK, 20).pan(1, 20).pan_with(1, 10, |n, frame| frame.grade(1.0 - (n + 1) as f32 / 11.0, 0.0));
+        let faded = Reel::new()
+            .fill(BLACK, 20)
+            .pan(1, 20)
+            .pan_with(1, 10, |n, frame| frame.grade(1.0 - (n + 1) as f32 / 11.0, 0.0));
         let found = faded.fill(BLACK, 20).pan(2, 20).fill(BLACK, 20).found::<Blank>();
         assert_eq!(found, [(Warn, 0, 20), (Warn, 50, 70), (Warn, 90, 110)]);
     }
@@ -145,14 +151,21 @@ mod tests {
 
     #[test]
     fn a_word_on_a_slide_and_a_dark_scene_are_not_blank() {
-        let slides = Reel::new().pan(1, 5).card(BLACK, 20, |_, frame| frame.word(150, 85)).card(BLACK, 20, |_, frame| frame.word(10, 10));
+        let slides =
+            Reel::new()
+                .pan(1, 5)
+                .card(BLACK, 20, |_, frame| frame.word(150, 85))
+                .card(BLACK, 20, |_, frame| frame.word(10, 10));
         assert_eq!(slides.pan_with(1, 20, |_, frame| frame.grade(0.12, 0.0)).pan(1, 5).found::<Blank>(), []);
     }
 
     #[test]
     fn missing_footage_is_found_under_a_logo_and_between_bars() {
         let logo = |_, frame: &mut Canvas| frame.rectangle(280..310, 10..24, WHITE);
-        assert_eq!(Reel::new().pan_with(1, 10, logo).card(BLACK, 20, logo).pan_with(1, 10, logo).found::<Blank>(), [(Warn, 10, 30)]);
+        assert_eq!(
+            Reel::new().pan_with(1, 10, logo).card(BLACK, 20, logo).pan_with(1, 10, logo).found::<Blank>(),
+            [(Warn, 10, 30)]
+        );
         let boxed = Reel::new().pan(1, 10).card([0, 177, 64], 20, |_, frame| frame.pillarbox(40));
         assert_eq!(boxed.pan(1, 10).found::<Blank>(), [(Fail, 10, 30)]);
     }

@@ -130,7 +130,8 @@ mod tests {
     fn bars_that_come_and_go_are_placed_and_measured() {
         let reel = Reel::new().pan(1, 10).pan_with(1, 25, |_, frame| frame.pillarbox(40)).pan(1, 10);
         let row = reel.fixture().row::<Borders>();
-        let expected = "Pillarbox for 1 s from 0:00.400: black bars at the left and right each take 12.5% of the frame.";
+        let expected =
+            "Pillarbox for 1 s from 0:00.400: black bars at the left and right each take 12.5% of the frame.";
         assert_eq!(row.findings.iter().map(|finding| finding.message.as_str()).collect::<Vec<_>>(), [expected]);
     }
 
@@ -147,7 +148,9 @@ mod tests {
 
     #[test]
     fn a_title_on_black_a_dark_scene_and_one_dark_side_are_no_bars() {
-        let reel = Reel::new().card(BLACK, 20, |_, frame| frame.word(150, 85)).pan_with(1, 20, |_, frame| frame.grade(0.5, -60.0));
+        let reel = Reel::new()
+            .card(BLACK, 20, |_, frame| frame.word(150, 85))
+            .pan_with(1, 20, |_, frame| frame.grade(0.5, -60.0));
         assert_eq!(reel.pan_with(2, 20, |_, frame| frame.rectangle(0..60, 0..180, BLACK)).found::<Borders>(), []);
     }
 }

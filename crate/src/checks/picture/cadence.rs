@@ -110,13 +110,19 @@ mod tests {
     #[test]
     fn cuts_and_shots_are_measured() {
         let row = Reel::new().pan(1, 25).pan(2, 50).pan(3, 75).fixture().row::<Cadence>();
-        let expected = json!({"cuts": [1.0, 3.0], "cuts_per_minute": 20.0, "median_shot_s": 2.0, "longest_shot_s": 3.0});
+        let expected =
+            json!({"cuts": [1.0, 3.0], "cuts_per_minute": 20.0, "median_shot_s": 2.0, "longest_shot_s": 3.0});
         assert_eq!((json!(row.measured), row.findings), (expected, vec![]));
     }
 
     #[test]
     fn a_camera_flash_and_a_fade_are_no_cuts() {
-        let flashes = Reel::new().pan(1, 20).pan_with(1, 2, |_, frame| frame.grade(1.2, 70.0)).pan(1, 20).fill(WHITE, 1).pan(1, 20);
+        let flashes = Reel::new()
+            .pan(1, 20)
+            .pan_with(1, 2, |_, frame| frame.grade(1.2, 70.0))
+            .pan(1, 20)
+            .fill(WHITE, 1)
+            .pan(1, 20);
         assert_eq!(cuts(flashes.pan_with(1, 12, |n, frame| frame.grade(1.0 - n as f32 / 12.0, 0.0))), json!([]));
     }
 

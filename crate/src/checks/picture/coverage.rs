@@ -50,7 +50,8 @@ impl Check for Coverage {
         let mut findings = self.seams(cx, picture, &black);
         for scene in &cx.plan.scenes {
             let found = self.overrun(picture, scene).into_iter();
-            let found = found.chain(self.blank_broll(picture, scene, &blank).or_else(|| stillness(picture, scene, &at_rest)));
+            let found =
+                found.chain(self.blank_broll(picture, scene, &blank).or_else(|| stillness(picture, scene, &at_rest)));
             findings.extend(found.map(|finding| finding.in_scene(&scene.comp_id)));
         }
         let uncovered = Span::new(0.0, picture.end).without(cx.plan.scenes.iter().map(Scene::span));

@@ -74,7 +74,8 @@ impl Check for Flash {
 
 /// The bursts of one hazard, in order. General and red flashing at the same time is one, and red.
 fn joined(picture: &Picture, hazard: Hazard) -> Vec<Burst> {
-    let mut bursts: Vec<Burst> = picture.flashes.bursts.iter().filter(|burst| burst.hazard == hazard).cloned().collect();
+    let mut bursts: Vec<Burst> =
+        picture.flashes.bursts.iter().filter(|burst| burst.hazard == hazard).cloned().collect();
     bursts.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
     bursts.dedup_by(|next, kept| {
         let joins = next.span.start <= kept.span.end;
@@ -96,15 +97,22 @@ impl Flash {
         let what = if burst.kind == FlashKind::Red { "Red flashing" } else { "Flashing" };
         let (rate, area, most) = (burst.rate, phrase::percent(burst.area.into()), phrase::percent(AREA_LIMIT.into()));
         let crosses_seam = burst.span.end > picture.end - Span::SLACK_S;
-        let span = Span::new(burst.span.start.min(picture.times[picture.times.len() - 1]), burst.span.end.min(picture.end));
+        let span =
+            Span::new(burst.span.start.min(picture.times[picture.times.len() - 1]), burst.span.end.min(picture.end));
         let when = match crosses_seam {
             true => format!("from {} and on as the loop starts again", cx.place(span.start)),
             false => format!("for {} from {}", phrase::seconds(span.seconds()), cx.place(span.start)),
         };
         let seen = format!("{what} {rate} times a second on {area} of {field}, {when}");
         let (severity, message, fix) = match burst.hazard {
-            Hazard::OverLimit => (Severity::Fail, format!("{seen}; {standard} allows {RATE_LIMIT} a second on more than {most}."), SOFTEN),
-            Hazard::NearLimit => (Severity::Warn, format!("{seen}; only its area keeps it under the limit of {most}."), SOFTEN),
+            Hazard::OverLimit => (
+                Severity::Fail,
+                format!("{seen}; {standard} allows {RATE_LIMIT} a second on more than {most}."),
+                SOFTEN,
+            ),
+            Hazard::NearLimit => {
+                (Severity::Warn, format!("{seen}; only its area keeps it under the limit of {most}."), SOFTEN)
+            }
             Hazard::Steady => (
                 Severity::Warn,
                 format!("{seen}; flashing for over {SUSTAINED_S} s may be a risk even within the limits."),
@@ -112,7 +120,9 @@ impl Flash {
             ),
             Hazard::OutOfStep => (
                 Severity::Warn,
-                format!("Fast movement or cutting makes {area} of {field} flicker {when}, though not in step as a flash does."),
+                format!(
+                    "Fast movement or cutting makes {area} of {field} flicker {when}, though not in step as a flash does."
+                ),
                 "Calm it, or have it tested with a certified tool if it will be broadcast.",
             ),
         };
@@ -140,7 +150,8 @@ mod tests {
     use crate::plan::Plan;
 
     fn strobe(colour: [u8; 3], half_period: usize, flashes: usize) -> Reel {
-        let reel = (0..flashes).fold(Reel::new().fill(BLACK, 25), |reel, _| reel.fill(colour, half_period).fill(BLACK, half_period));
+        let reel = (0..flashes)
+            .fold(Reel::new().fill(BLACK, 25), |reel, _| reel.fill(colour, half_period).fill(BLACK, half_period));
         reel.fill(BLACK, 25)
     }
 
@@ -153,7 +164,10 @@ mod tests {
     #[test]
     fn a_strobe_of_bright_red_is_named_as_red_once() {
         let findings = strobe([255, 0, 0], 2, 10).fixture().row::<Flash>().findings;
-        assert!(matches!(&findings[..], [only] if only.message.starts_with("Red flashing 7 times a second on 100%")), "{findings:?}");
+        assert!(
+            matches!(&findings[..], [only] if only.message.starts_with("Red flashing 7 times a second on 100%")),
+            "{findings:?}"
+        );
     }
 
     #[test]

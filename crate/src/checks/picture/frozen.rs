@@ -109,7 +109,8 @@ mod tests {
 
     #[test]
     fn the_pulse_of_a_key_frame_does_not_end_a_freeze() {
-        let pulsing = (0..5).fold(Reel::new().pan(1, 50).hold(11), |reel, n| reel.hold_with(12, |_, frame| frame.requantise(n)));
+        let pulsing =
+            (0..5).fold(Reel::new().pan(1, 50).hold(11), |reel, n| reel.hold_with(12, |_, frame| frame.requantise(n)));
         assert_eq!(pulsing.pan(1, 10).found::<Frozen>(), [(Fail, 49, 121)]);
     }
 
@@ -129,7 +130,8 @@ mod tests {
 
     #[test]
     fn slides_that_animate_and_rest_are_one_warning() {
-        let slide = |reel: Reel, row: usize| reel.card(NAVY, 70, move |n, frame| frame.word(10 * n.min(14), 40 + 25 * row));
+        let slide =
+            |reel: Reel, row: usize| reel.card(NAVY, 70, move |n, frame| frame.word(10 * n.min(14), 40 + 25 * row));
         assert_eq!((0..4).fold(Reel::new(), slide).found::<Frozen>(), [(Warn, 14, 70)]);
     }
 

@@ -52,16 +52,21 @@ impl Check for Palette {
         }
         let picture = examined(cx)?;
         if picture.flashes.hdr {
-            return Err(Skip::not_run("The video is HDR, so its colours cannot be compared with the plan's sRGB ones."));
+            return Err(Skip::not_run(
+                "The video is HDR, so its colours cannot be compared with the plan's sRGB ones.",
+            ));
         }
         let black = Span::merged(cx.plan.black.iter().map(|black| black.span()), 0.0);
-        let mut findings: Vec<Finding> = cx.plan.scenes.iter().flat_map(|scene| self.wrong_ground(cx, picture, scene, &black)).collect();
+        let mut findings: Vec<Finding> =
+            cx.plan.scenes.iter().flat_map(|scene| self.wrong_ground(cx, picture, scene, &black)).collect();
         let grounds = findings.iter().filter_map(|finding| Some(Span::new(finding.start?, finding.end?)));
         let broll = cx.plan.scenes.iter().filter(|scene| scene.broll).map(Scene::span);
         let excused = Span::merged(grounds.chain(broll).chain(black), 0.0);
         findings.extend(failures_apart(self.drift(cx, picture, &excused), 3));
         let reds = picture.colours.iter().map(|frame| f64::from(frame.red_percent) / 100.0);
-        Ok(Outcome::new(findings).measured("dominant", dominant(picture)).measured("most_red", reds.fold(0.0, f64::max)))
+        Ok(Outcome::new(findings)
+            .measured("dominant", dominant(picture))
+            .measured("most_red", reds.fold(0.0, f64::max)))
     }
 }
 
@@ -77,7 +82,8 @@ impl Palette {
         let lacks_ground = |frame: usize| {
             let matching = picture.colours[frame].dominant.iter().filter(|swatch| matcher.knows(swatch.colour));
             let is_footage = scene.broll && picture.frames[frame].tones.is_photographic();
-            (matching.map(|swatch| u32::from(swatch.percent)).sum::<u32>() < GROUND_PERCENT && !is_footage).then_some(())
+            (matching.map(|swatch| u32::from(swatch.percent)).sum::<u32>() < GROUND_PERCENT && !is_footage)
+                .then_some(())
         };
         let finding = |span: Span| {
             let seen = picture.colours[middle(picture.frames_in(span))].dominant[0];
@@ -86,12 +92,15 @@ impl Palette {
                 true => format!("The ground is {colour}{when}; the plan says {ground}."),
                 false => format!("The ground {ground} does not show{when}; the commonest colour is {colour}."),
             };
-            let finding = Finding::new(Severity::Fail, message, "Correct the scene's background, or its `ground` in the plan.");
+            let finding =
+                Finding::new(Severity::Fail, message, "Correct the scene's background, or its `ground` in the plan.");
             finding.during(span).in_scene(&scene.comp_id).against(colour.to_string(), ground.to_string())
         };
         let shown = picture.frames_in(scene.span());
         let least = self.min_s.min(picture.span(shown.clone()).seconds() / 2.0);
-        let spans = runs(shown, lacks_ground, |_, _| true).into_iter().filter_map(|(run, _)| picture.span(run).overlap(scene.span()));
+        let spans = runs(shown, lacks_ground, |_, _| true)
+            .into_iter()
+            .filter_map(|(run, _)| picture.span(run).overlap(scene.span()));
         spans.flat_map(|span| unexcused(span, black)).filter(|span| span.lasts(least)).map(finding).collect()
     }
 
@@ -114,14 +123,21 @@ impl Palette {
             let gap = |colour: &Colour| distance(colour.0, swatch.colour);
             let nearest = cx.plan.palette.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(first);
             let (colour, percent, when) = (Colour(swatch.colour), swatch.percent, when(cx, span));
-            let message = format!("{colour} fills {percent}% of the frame{when}, and is not in the palette; the nearest is {nearest}.");
+            let message = format!(
+                "{colour} fills {percent}% of the frame{when}, and is not in the palette; the nearest is {nearest}."
+            );
             let severity = if percent >= FAILING_PERCENT { Severity::Fail } else { cx.severity::<Self>("min_share") };
             let finding = Finding::new(severity, message, "Use a colour of the palette, or add this one to it.");
-            finding.during(span).against(format!("ΔE {}", phrase::number(gap(nearest), 1)), format!("ΔE {}", self.tolerance))
+            finding
+                .during(span)
+                .against(format!("ΔE {}", phrase::number(gap(nearest), 1)), format!("ΔE {}", self.tolerance))
         };
         let least = self.min_s.min(picture.end / 2.0);
         let parts = |(run, swatch): (Range<usize>, Swatch)| {
-            unexcused(picture.span(run), excused).into_iter().filter(|span| span.lasts(least)).map(move |span| finding(span, swatch))
+            unexcused(picture.span(run), excused)
+                .into_iter()
+                .filter(|span| span.lasts(least))
+                .map(move |span| finding(span, swatch))
         };
         runs(0..picture.colours.len(), stranger, is_same).into_iter().flat_map(parts).collect()
     }

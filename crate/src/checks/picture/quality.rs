@@ -25,8 +25,8 @@ pub struct Quality {
     /// The least fine detail that a stretch may have, as a share of what the rest of the footage has.
     pub min_detail: f64,
     /// The least that it may have when the loss comes in the middle of a shot, as a share of the detail beside it.
- pub min_detail_within_shot: f64,
- /// A stretch is reported once it lasts this many seconds.
+    pub min_detail_within_shot: f64,
+    /// A stretch is reported once it lasts this many seconds.
     pub min_s: f64,
 }
 
@@ -47,7 +47,7 @@ impl Check for Quality {
 
     fn validate(&self) -> Result<(), String> {
         shares(&[("min_detail", self.min_detail), ("min_detail_within_shot", self.min_detail_within_shot)])?;
-above_zero(&[("max_blocking", self.max_blocking), ("min_s", self.min_s)])
+        above_zero(&[("max_blocking", self.max_blocking), ("min_s", self.min_s)])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
@@ -98,7 +98,8 @@ impl Quality {
         let loss_in = |part: Range<usize>| {
             let (own, span) = (softness(picture, part.clone())?, picture.span(part.clone()));
             let leap = rise_within_shot(part.start).unwrap_or(0.0).max(-rise_within_shot(part.end).unwrap_or(0.0));
-            let loss = |octaves: f32, key, limit, beside| Loss { span, detail: (-octaves).exp2().into(), key, limit, beside };
+            let loss =
+                |octaves: f32, key, limit, beside| Loss { span, detail: (-octaves).exp2().into(), key, limit, beside };
             let overall = loss(own - usual, "min_detail", self.min_detail, "the rest");
             let sudden = loss(leap, "min_detail_within_shot", self.min_detail_within_shot, "the same shot");
             let candidates = [(own >= SOFTER_THAN_ANY_LENS, overall), (own >= VISIBLY_SOFT.max(usual + STEP), sudden)];
@@ -110,7 +111,10 @@ impl Quality {
             kept.span.end = if joins { next.span.end } else { kept.span.end };
             joins
         });
-        failures_apart(losses.iter().filter(|loss| loss.span.lasts(self.min_s)).map(|loss| loss.finding(cx)).collect(), 4)
+        failures_apart(
+            losses.iter().filter(|loss| loss.span.lasts(self.min_s)).map(|loss| loss.finding(cx)).collect(),
+            4,
+        )
     }
 }
 
@@ -129,7 +133,9 @@ impl Loss {
         let (share, beside) = (phrase::percent(phrase::round(self.detail, 2)), self.beside);
         Finding::new(
             cx.severity::<Quality>(self.key),
-            format!("The picture has much lower resolution for {length} from {place}: {share} of the detail of {beside}."),
+            format!(
+                "The picture has much lower resolution for {length} from {place}: {share} of the detail of {beside}."
+            ),
             "Replace the preview or proxy with the full-size clip.",
         )
         .during(self.span)
@@ -178,6 +184,9 @@ mod tests {
 
     #[test]
     fn blocks_on_the_encoders_grid_are_found() {
-        assert_eq!(Reel::new().pan(1, 10).pan_with(1, 25, |_, frame| frame.starve()).found::<Quality>(), [(Warn, 10, 35)]);
+        assert_eq!(
+            Reel::new().pan(1, 10).pan_with(1, 25, |_, frame| frame.starve()).found::<Quality>(),
+            [(Warn, 10, 35)]
+        );
     }
 }

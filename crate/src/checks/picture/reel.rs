@@ -42,7 +42,8 @@ impl Canvas {
         };
         let pixel = |at: usize| {
             let sizes = [(80, 150.0), (16, 70.0), (4, 30.0), (1, 16.0)];
-            let luma = 128.0 + sizes.iter().map(|(size, weight)| weight * level(at % WIDTH, at / WIDTH, *size)).sum::<f32>();
+            let luma =
+                128.0 + sizes.iter().map(|(size, weight)| weight * level(at % WIDTH, at / WIDTH, *size)).sum::<f32>();
             [(luma + 10.0) as u8, luma as u8, (luma - 10.0) as u8, 255]
         };
         let mut canvas = Self((0..WIDTH * HEIGHT).map(pixel).collect());
@@ -85,7 +86,9 @@ impl Canvas {
 
     /// The same picture with a key frame's new errors.
     pub fn requantise(&mut self, seed: usize) {
-        self.each_level(|at, level| (f32::from(level) + 0.5 + 5.0 * noise(seed, at / 4 % WIDTH / 4, at / 4 / WIDTH / 4)) as u8);
+        self.each_level(|at, level| {
+            (f32::from(level) + 0.5 + 5.0 * noise(seed, at / 4 % WIDTH / 4, at / 4 / WIDTH / 4)) as u8
+        });
     }
 
     /// The columns at an eighth of their resolution.
@@ -94,7 +97,8 @@ impl Canvas {
         for (y, x) in (0..HEIGHT).flat_map(|y| columns.clone().map(move |x| (y, x))) {
             let corner = |right: usize, down: usize| {
                 let weight = [8 - x % 8, x % 8][right] * [8 - y % 8, y % 8][down];
-                weight * usize::from(sharp[((y / 8 + down) * 8).min(HEIGHT - 1) * WIDTH + (x / 8 + right) * 8 % WIDTH][1])
+                weight
+                    * usize::from(sharp[((y / 8 + down) * 8).min(HEIGHT - 1) * WIDTH + (x / 8 + right) * 8 % WIDTH][1])
             };
             let luma = ((corner(0, 0) + corner(0, 1) + corner(1, 0) + corner(1, 1)) / 64) as u8;
             self.0[y * WIDTH + x] = [luma.saturating_add(10), luma, luma.saturating_sub(10), 255];
@@ -120,7 +124,13 @@ pub struct Reel {
 impl Default for Reel {
     fn default() -> Self {
         let order = PictureOrder::default();
-        Self { pass: FramePass::new(&order), meter: PictureMeter::new(&order), count: 0, panned: 0, last: Canvas(Vec::new()) }
+        Self {
+            pass: FramePass::new(&order),
+            meter: PictureMeter::new(&order),
+            count: 0,
+            panned: 0,
+            last: Canvas(Vec::new()),
+        }
     }
 }
 
@@ -134,7 +144,8 @@ impl Reel {
             self.last.clone_from(base);
             edit(n, &mut self.last);
             let (format, time) = (FrameFormat::rgbx(WIDTH, HEIGHT), self.count as f64 / RATE);
-            self.meter.push(self.pass.reduce(Frame { format: &format, data: self.last.0.as_flattened(), time }).unwrap());
+            self.meter
+                .push(self.pass.reduce(Frame { format: &format, data: self.last.0.as_flattened(), time }).unwrap());
             self.count += 1;
         }
         self

@@ -61,7 +61,12 @@ mod tests {
 
     #[test]
     fn flashes_blank_frames_and_a_fast_montage_are_not_stray() {
-        let flash = Reel::new().pan(1, 20).pan_with(1, 1, |_, frame| frame.grade(1.5, 90.0)).pan(1, 20).fill(BLACK, 1).pan(1, 20);
+        let flash = Reel::new()
+            .pan(1, 20)
+            .pan_with(1, 1, |_, frame| frame.grade(1.5, 90.0))
+            .pan(1, 20)
+            .fill(BLACK, 1)
+            .pan(1, 20);
         assert_eq!((2..12).fold(flash, |reel, scene| reel.pan(scene, 5)).found::<StrayFrame>(), []);
     }
 }

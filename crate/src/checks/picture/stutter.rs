@@ -95,11 +95,12 @@ impl Pattern {
         let (count, period) =
             sorted.chunk_by(|a, b| a == b).map(|same| (same.len(), same[0])).rev().max_by_key(|(count, _)| *count)?;
         let period = if period.is_multiple_of(FILM_IN_PAL) { FILM_IN_PAL } else { period };
-// Where the picture hardly moves, some of the repeats cannot be seen.
+        // Where the picture hardly moves, some of the repeats cannot be seen.
         let in_step = gaps.iter().filter(|gap| gap.is_multiple_of(period) || gap.abs_diff(period) == 1).count();
         let is_regular = (count >= 2 || period == FILM_IN_PAL) && in_step * 2 >= gaps.len();
-        let on_beat =
-            || brief.iter().zip(&gaps).filter(|(_, gap)| gap.is_multiple_of(period)).map(|(repeat, _)| repeat.frames.len());
+        let on_beat = || {
+            brief.iter().zip(&gaps).filter(|(_, gap)| gap.is_multiple_of(period)).map(|(repeat, _)| repeat.frames.len())
+        };
         let frames = brief.first()?.frames.start..brief.last()?.frames.end;
         is_regular.then(|| Pattern { period, hold: on_beat().min().unwrap_or(2), frames })
     }
@@ -127,8 +128,6 @@ impl Pattern {
         .during(span)
     }
 }
-
-
 
 #[cfg(test)]
 mod tests {

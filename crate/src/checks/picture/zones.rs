@@ -89,7 +89,11 @@ impl Watched<'_> {
     }
 
     fn name(&self) -> String {
-        if self.zone.name.is_empty() { "The zone".to_owned() } else { format!("The zone {}", phrase::quoted(&self.zone.name)) }
+        if self.zone.name.is_empty() {
+            "The zone".to_owned()
+        } else {
+            format!("The zone {}", phrase::quoted(&self.zone.name))
+        }
     }
 
     /// The parts of the spans in which the zone's rule holds. A plan's rounded times may miss a sliver of a frame.
@@ -102,7 +106,13 @@ impl Watched<'_> {
         Span::merged(spans, 0.0).into_iter().flat_map(parts).collect()
     }
 
-    fn report(&self, spans: impl IntoIterator<Item = Span>, severity: Severity, fault: &str, fix: &str) -> Vec<Finding> {
+    fn report(
+        &self,
+        spans: impl IntoIterator<Item = Span>,
+        severity: Severity,
+        fault: &str,
+        fix: &str,
+    ) -> Vec<Finding> {
         let finding = |span: Span| {
             let when = match self.cx.kind() {
                 Kind::Image => return Finding::new(severity, format!("{} {fault}.", self.name()), fix),
@@ -140,7 +150,12 @@ impl Watched<'_> {
         };
         let faults = [
             (Likeness::Missing, Severity::Fail, format!("does not show {name}"), restore),
-            (Likeness::Recoloured, Severity::Fail, format!("shows {name} in other colours"), "Use the reference's colours."),
+            (
+                Likeness::Recoloured,
+                Severity::Fail,
+                format!("shows {name} in other colours"),
+                "Use the reference's colours.",
+            ),
             (
                 Likeness::Camouflaged,
                 Severity::Warn,
@@ -148,12 +163,20 @@ impl Watched<'_> {
                 "Give it an outline or a backing.",
             ),
         ];
-        faults.into_iter().flat_map(|(likeness, severity, fault, fix)| self.report(spans(likeness), severity, &fault, fix)).collect()
+        faults
+            .into_iter()
+            .flat_map(|(likeness, severity, fault, fix)| self.report(spans(likeness), severity, &fault, fix))
+            .collect()
     }
 
     fn intrusions(&self, graphics: &Graphics) -> Vec<Finding> {
         let occupied = occupied(self.picture, graphics);
-        let mut findings = self.report(occupied.clone(), Severity::Fail, "must be clear, but holds text or a graphic", "Move it out of the zone.");
+        let mut findings = self.report(
+            occupied.clone(),
+            Severity::Fail,
+            "must be clear, but holds text or a graphic",
+            "Move it out of the zone.",
+        );
         let unknown = graphics.fixed.iter().flat_map(|span| unexcused(*span, &occupied)).filter(|span| span.lasts(1.0));
         findings.extend(self.report(
             unknown,
@@ -264,10 +287,14 @@ mod tests {
 
     #[test]
     fn a_logo_missing_for_one_frame_fails_under_its_scene() {
-        let plan = json!({"scenes": [{"comp_id": "hook", "start": 0, "end": 3}, {"comp_id": "proof", "start": 3, "end": 4}]});
+        let plan =
+            json!({"scenes": [{"comp_id": "hook", "start": 0, "end": 3}, {"comp_id": "proof", "start": 3, "end": 4}]});
         let findings = with_logo(logo_job(plan)).row::<Zones>().findings;
         let message = "The zone “logo” does not show “Logo.PNG” for 0.04 s (1 frame) from 0:03.000 in scene proof.";
-        assert_eq!(findings.iter().map(|found| (found.severity, &*found.message)).collect::<Vec<_>>(), [(Severity::Fail, message)]);
+        assert_eq!(
+            findings.iter().map(|found| (found.severity, &*found.message)).collect::<Vec<_>>(),
+            [(Severity::Fail, message)]
+        );
         assert_eq!(found(with_logo(logo_job(json!({"black": [{"start": 3, "end": 3.04}]})))), []);
     }
 

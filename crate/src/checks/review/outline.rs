@@ -88,13 +88,21 @@ impl<'a> Outline<'a> {
     /// Every section of this name. Where no heading has it, a line that only looks like a heading will do.
     pub fn sections(&self, name: &str) -> Vec<Section> {
         if self.is_json && name.starts_with('/') {
-            return self.pointer(name).map(|value| Section { body: body_of(&json_lines(value)), line: None }).into_iter().collect();
+            return self
+                .pointer(name)
+                .map(|value| Section { body: body_of(&json_lines(value)), line: None })
+                .into_iter()
+                .collect();
         }
         let titles = self.titles.get_or_init(|| self.lines.iter().map(|line| title(line)).collect());
         let wanted = unnumbered(name);
         let named = || (0..titles.len()).filter(|index| !wanted.is_empty() && titles[*index] == wanted);
         let marked: Vec<Section> = named().filter_map(|index| self.marked_section(index)).collect();
-        if marked.is_empty() && !self.is_json { named().take(1).map(|index| self.unmarked_section(index)).collect() } else { marked }
+        if marked.is_empty() && !self.is_json {
+            named().take(1).map(|index| self.unmarked_section(index)).collect()
+        } else {
+            marked
+        }
     }
 
     fn marked_section(&self, index: usize) -> Option<Section> {
@@ -118,7 +126,7 @@ impl<'a> Outline<'a> {
 fn of_block(block: &Block) -> Option<OutlineLine> {
     let heading = match block.role {
         BlockRole::Heading(level) => Some(usize::from(level)),
-        BlockRole::Subject | BlockRole::Body | BlockRole::Code => None,
+        BlockRole::Subject | BlockRole::Body => None,
         _ => return None,
     };
     Some(OutlineLine { text: block.text.clone(), heading, line: Some(block.line()) })
@@ -139,8 +147,14 @@ fn title(line: &OutlineLine) -> String {
 /// "2.1 Results" is "results".
 fn unnumbered(heading: &str) -> String {
     let wording = Wording::of(heading);
-    let is_numbering = |word: &str| word.split('.').all(|part| part.len() <= 2 && part.bytes().all(|digit| digit.is_ascii_digit()));
-    wording.as_str().split_once(' ').filter(|(first, _)| is_numbering(first)).map_or(wording.as_str(), |(_, rest)| rest).to_owned()
+    let is_numbering =
+        |word: &str| word.split('.').all(|part| part.len() <= 2 && part.bytes().all(|digit| digit.is_ascii_digit()));
+    wording
+        .as_str()
+        .split_once(' ')
+        .filter(|(first, _)| is_numbering(first))
+        .map_or(wording.as_str(), |(_, rest)| rest)
+        .to_owned()
 }
 
 fn is_short(text: &str) -> bool {

@@ -66,11 +66,13 @@ impl Check for Rubric {
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
-        let absent = absent_asset(cx).map(|name| format!("The rubric is for {}, which was not given.", phrase::quoted(name)));
+        let absent =
+            absent_asset(cx).map(|name| format!("The rubric is for {}, which was not given.", phrase::quoted(name)));
         let Some(rubric) = for_asset(cx) else { return Err(Skip::not_run(absent.unwrap_or_default())) };
         let threshold = rubric.threshold.unwrap_or(self.threshold);
         let outline = Outline::of(cx)?;
-        let mut outcome = Outcome::new(absent.map(|message| Finding::new(Severity::Uncertain, message, "Give that file too.")));
+        let mut outcome =
+            Outcome::new(absent.map(|message| Finding::new(Severity::Uncertain, message, "Give that file too.")));
         let mut reviewed = Vec::new();
         let mut has_failed_assert = false;
         for criterion in &rubric.criteria {
@@ -93,7 +95,15 @@ impl Check for Rubric {
             }
             let (id, text, result) = (&criterion.id, &criterion.text, RowResult::of_findings(&findings));
             let scored_by = scorer.map(Scorer::name);
-            reviewed.push(Reviewed { id, text, result, is_scored, score: scoring.score, evidence: scoring.evidence, scored_by });
+            reviewed.push(Reviewed {
+                id,
+                text,
+                result,
+                is_scored,
+                score: scoring.score,
+                evidence: scoring.evidence,
+                scored_by,
+            });
             outcome.findings.extend(findings);
         }
         let overall = if has_failed_assert { Some(0.0) } else { lowest(&reviewed, threshold) };
@@ -104,7 +114,10 @@ impl Check for Rubric {
 /// The rubric that this asset is reviewed against.
 pub fn for_asset<'a>(cx: &Context<'a>) -> Option<&'a planned::Rubric> {
     let is_named = |name: &String| cx.file_named(name).is_some_and(|file| file.index == cx.index);
-    cx.plan.rubric.as_ref().filter(|rubric| if rubric.assets.is_empty() { cx.is_main() } else { rubric.assets.iter().any(is_named) })
+    cx.plan
+        .rubric
+        .as_ref()
+        .filter(|rubric| if rubric.assets.is_empty() { cx.is_main() } else { rubric.assets.iter().any(is_named) })
 }
 
 fn absent_asset<'a>(cx: &Context<'a>) -> Option<&'a String> {
@@ -113,7 +126,8 @@ fn absent_asset<'a>(cx: &Context<'a>) -> Option<&'a String> {
 
 pub fn requests(cx: &Context) -> Vec<FetchRequest> {
     let criteria = for_asset(cx).into_iter().flat_map(|rubric| &rubric.criteria);
-    let mut requests: Vec<_> = criteria.filter_map(|criterion| criterion.assert.as_ref()?.applied.as_ref()).map(asserts::request).collect();
+    let mut requests: Vec<_> =
+        criteria.filter_map(|criterion| criterion.assert.as_ref()?.applied.as_ref()).map(asserts::request).collect();
     requests.sort_by(|a, b| a.address.cmp(&b.address));
     requests.dedup();
     requests
@@ -139,7 +153,9 @@ impl Scorer<'_> {
 fn scoring<'a>(cx: &Context<'a>, criterion: &Criterion) -> Option<(Scoring, Scorer<'a>)> {
     let Criterion { id, text, score, evidence, problem, fix, .. } = criterion.clone();
     let mut reviews = cx.settings.gate.reviews.iter();
-    if let Some(review) = reviews.rfind(|review| cx.asset.sha256() == Some(&review.sha256) && review.id == id && review.text == text) {
+    if let Some(review) =
+        reviews.rfind(|review| cx.asset.sha256() == Some(&review.sha256) && review.id == id && review.text == text)
+    {
         let (score, evidence) = (Some(review.score), Some(review.evidence.clone()));
         let scoring = Scoring { id, score, evidence, problem: review.problem.clone(), fix: review.fix.clone() };
         return Some((scoring, Scorer::Person(&review.by)));
@@ -148,7 +164,12 @@ fn scoring<'a>(cx: &Context<'a>, criterion: &Criterion) -> Option<(Scoring, Scor
         return Some((Scoring { id, score, evidence, problem, fix }, Scorer::Plan));
     }
     let opinions = vision::opinions(cx)?;
-    opinions.reply.criteria.iter().find(|scoring| scoring.id == id).map(|scoring| (scoring.clone(), Scorer::Model(&opinions.model)))
+    opinions
+        .reply
+        .criteria
+        .iter()
+        .find(|scoring| scoring.id == id)
+        .map(|scoring| (scoring.clone(), Scorer::Model(&opinions.model)))
 }
 
 fn name(criterion: &Criterion) -> String {
@@ -160,15 +181,24 @@ fn name(criterion: &Criterion) -> String {
 
 fn shortfall(criterion: &Criterion, scoring: &Scoring, outline: Option<&Outline>, threshold: f64) -> Option<Finding> {
     let name = name(criterion);
-    let unverified = |why: &str, fix: &str| Some(Finding::new(Severity::Fail, format!("{name} is unverified: {why}."), fix));
-    let given = |field: &Option<String>| field.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
+    let unverified =
+        |why: &str, fix: &str| Some(Finding::new(Severity::Fail, format!("{name} is unverified: {why}."), fix));
+    let given =
+        |field: &Option<String>| field.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
     // A scan has no text to quote from.
     let outline = outline.filter(|outline| !outline.lines.is_empty());
     let Some(score) = scoring.score else {
-        return unverified("it has no score", "Score it from 0 to 10 with evidence: on the page, in the plan, or by the judge.");
+        return unverified(
+            "it has no score",
+            "Score it from 0 to 10 with evidence: on the page, in the plan, or by the judge.",
+        );
     };
     let Some(evidence) = given(&scoring.evidence) else {
-        let fix = if outline.is_some() { "Quote the words that earn the score." } else { "Say what earns the score, and where." };
+        let fix = if outline.is_some() {
+            "Quote the words that earn the score."
+        } else {
+            "Say what earns the score, and where."
+        };
         return unverified(&format!("its score of {score} has no evidence"), fix);
     };
     if outline.is_some_and(|outline| !outline.holds(&evidence)) {
@@ -176,7 +206,8 @@ fn shortfall(criterion: &Criterion, scoring: &Scoring, outline: Option<&Outline>
         return unverified(&why, "Quote the asset word for word.");
     }
     (score < threshold).then(|| {
-        let problem = given(&scoring.problem).unwrap_or_else(|| format!("The evidence is {}", phrase::quoted(&evidence)));
+        let problem =
+            given(&scoring.problem).unwrap_or_else(|| format!("The evidence is {}", phrase::quoted(&evidence)));
         let message = format!("{name} scores {score}; it needs {threshold}. {}.", problem.trim_end_matches('.'));
         let fix = given(&scoring.fix).unwrap_or_else(|| format!("Rework it until {name} holds, and score it again."));
         let finding = Finding::new(Severity::Fail, message, fix).against(score.to_string(), threshold.to_string());

@@ -31,7 +31,8 @@ impl Check for Vision {
     const ID: &str = "review.vision";
     const TITLE: &str = "The judge's opinion";
     const DOMAIN: Domain = Domain::Visual;
-    const WHEN_NOT_CALLED_FOR: &str = "Nothing was sent to a vision judge. It is off until you set its endpoint, and the page asks before it sends.";
+    const WHEN_NOT_CALLED_FOR: &str =
+        "Nothing was sent to a vision judge. It is off until you set its endpoint, and the page asks before it sends.";
     const OPINION: bool = true;
 
     fn applies(cx: &Context) -> bool {
@@ -55,7 +56,9 @@ impl Check for Vision {
             findings.extend(of_copy(cx, copy, severity)?);
         }
         findings.extend(unseen(opinions));
-        Ok(Outcome::new(findings).measured("model", &opinions.model).measured("pictures", opinions.reply.pictures.len()))
+        Ok(Outcome::new(findings)
+            .measured("model", &opinions.model)
+            .measured("pictures", opinions.reply.pictures.len()))
     }
 }
 
@@ -89,7 +92,12 @@ fn of_pictures(cx: &Context, opinions: &Opinions, severity: Severity) -> Vec<Fin
             picture.defect.as_ref().map(|defect| ("shows a defect".to_owned(), Some(defect))),
         ];
         for (what, defect) in objections.into_iter().flatten() {
-            let finding = objection(severity, &format!("{subject} {what}"), defect.or(picture.remark.as_ref()), picture.fix.as_ref());
+            let finding = objection(
+                severity,
+                &format!("{subject} {what}"),
+                defect.or(picture.remark.as_ref()),
+                picture.fix.as_ref(),
+            );
             if made.insert((scene.map(|scene| &scene.comp_id), what, defect)) {
                 findings.push(time.into_iter().fold(finding, Finding::at));
             }
@@ -101,11 +109,14 @@ fn of_pictures(cx: &Context, opinions: &Opinions, severity: Severity) -> Vec<Fin
 /// A claim that is not really in the text is the judge's own invention, and is dropped.
 fn of_copy(cx: &Context, copy: &CopyOpinion, severity: Severity) -> Result<Vec<Finding>, Skip> {
     let outline = Outline::of(cx)?.filter(|_| cx.plan.facts.is_some());
-    let incoherent = (!copy.coherent).then(|| objection(severity, "the text is not coherent", copy.problem.as_ref(), copy.fix.as_ref()));
-    let claims = copy.unbacked_claims.iter().filter(|claim| outline.as_ref().is_some_and(|outline| outline.holds(claim)));
+    let incoherent = (!copy.coherent)
+        .then(|| objection(severity, "the text is not coherent", copy.problem.as_ref(), copy.fix.as_ref()));
+    let claims =
+        copy.unbacked_claims.iter().filter(|claim| outline.as_ref().is_some_and(|outline| outline.holds(claim)));
     let fix = "Add a sourced fact for it to the plan, or take the claim out.".to_owned();
     let unbacked = |claim: &String| {
-        objection(severity, &format!("no fact in the plan backs {}", phrase::quoted(claim)), None, Some(&fix)).quoting(claim)
+        objection(severity, &format!("no fact in the plan backs {}", phrase::quoted(claim)), None, Some(&fix))
+            .quoting(claim)
     };
     Ok(incoherent.into_iter().chain(claims.map(unbacked)).collect())
 }

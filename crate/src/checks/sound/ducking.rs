@@ -57,7 +57,8 @@ impl Check for Ducking {
             let doubt = if usual < self.min_lu { 0.0 } else { ONE_STRETCH_DOUBT_LU / run.len() as f64 };
             let lu = typical(run).filter(|lu| *lu < self.min_lu - doubt)?;
             let span = Span::new(run.first()?.span.start, run.last()?.span.end);
-            let (measured, limit) = (format!("{} LU", phrase::number(lu, 1)), format!("{} LU", phrase::number(self.min_lu, 1)));
+            let (measured, limit) =
+                (format!("{} LU", phrase::number(lu, 1)), format!("{} LU", phrase::number(self.min_lu, 1)));
             let message = format!(
                 "Speech is about {} {} the music or noise for {} from {}; it should be {limit} above.",
                 format_args!("{} LU", phrase::number(lu.abs(), 1)),
@@ -69,8 +70,11 @@ impl Check for Ducking {
             Some(Finding::new(cx.severity::<Self>("min_lu"), message, fix).during(span).against(measured, limit))
         };
         let lowest = margins.iter().map(|margin| margin.lu).reduce(f64::min);
-        Ok(Outcome::new(runs.filter_map(finding)).measured("margin_lu", usual).measured("lowest_lu", lowest)
-        .measured("debug", margins.iter().map(|m| m.lu).collect::<Vec<_>>()) // DEBUG
+        Ok(
+            Outcome::new(runs.filter_map(finding))
+                .measured("margin_lu", usual)
+                .measured("lowest_lu", lowest)
+                .measured("debug", margins.iter().map(|m| m.lu).collect::<Vec<_>>()), // DEBUG
         )
     }
 }

@@ -108,12 +108,19 @@ impl Spec {
     }
 
     fn bytes(&self, cx: &Context) -> Option<Finding> {
-        let limits = [("max_bytes", self.max_bytes, "is the limit"), ("advised_bytes", self.advised_bytes, "is accepted everywhere")];
-        let (key, limit, reason) =
-            limits.into_iter().find_map(|(key, limit, reason)| Some((key, limit.filter(|limit| cx.asset.bytes > *limit)?, reason)))?;
+        let limits = [
+            ("max_bytes", self.max_bytes, "is the limit"),
+            ("advised_bytes", self.advised_bytes, "is accepted everywhere"),
+        ];
+        let (key, limit, reason) = limits
+            .into_iter()
+            .find_map(|(key, limit, reason)| Some((key, limit.filter(|limit| cx.asset.bytes > *limit)?, reason)))?;
         let (size, limit) = (phrase::bytes(cx.asset.bytes), phrase::bytes(limit));
         let message = format!("The thumbnail is {size}; {limit} {reason}.");
-        Some(Finding::new(cx.severity::<Self>(key), message, "Export it as a JPEG of lower quality.").against(size, limit))
+        Some(
+            Finding::new(cx.severity::<Self>(key), message, "Export it as a JPEG of lower quality.")
+                .against(size, limit),
+        )
     }
 
     fn size(&self, cx: &Context, image: &Image) -> Option<Finding> {
@@ -127,7 +134,10 @@ impl Spec {
             return None;
         };
         let message = format!("The thumbnail is {size}; it {verb} be at least {limit}.");
-        Some(Finding::new(severity, message, format!("Export it from its source at {advised} or more.")).against(size, limit))
+        Some(
+            Finding::new(severity, message, format!("Export it from its source at {advised} or more."))
+                .against(size, limit),
+        )
     }
 
     fn shape(&self, cx: &Context, image: &Image) -> Option<Finding> {
@@ -135,7 +145,10 @@ impl Spec {
         let [across, down] = self.aspect?;
         let ratio = f64::from(image.width) / f64::from(image.height);
         let (shape, wanted) = (format!("{}:1", phrase::number(ratio, 2)), format!("{across}:{down}"));
-        let message = format!("The thumbnail is {}×{} ({shape}), not {wanted}, so it will be cropped or padded.", image.width, image.height);
+        let message = format!(
+            "The thumbnail is {}×{} ({shape}), not {wanted}, so it will be cropped or padded.",
+            image.width, image.height
+        );
         let finding = Finding::new(cx.severity::<Self>("aspect"), message, format!("Crop it to {wanted}."));
         ((ratio * down / across - 1.0).abs() > ROUNDING).then(|| finding.against(shape, wanted))
     }
@@ -147,7 +160,8 @@ fn content(image: &Image) -> Vec<Finding> {
         return vec![Finding::new(Severity::Fail, "The thumbnail is blank.", "Export it again with its layers on.")];
     }
     let transparency = image.preview.transparency();
-    let transparent = format!("{} of the thumbnail is transparent, and may turn black or white.", phrase::percent(transparency));
+    let transparent =
+        format!("{} of the thumbnail is transparent, and may turn black or white.", phrase::percent(transparency));
     let warnings = [
         (transparency > SEE_THROUGH, transparent.as_str(), "Give it a background."),
         (image.is_cmyk, "The thumbnail is in CMYK, so its colours will shift on screen.", "Export it in sRGB."),
@@ -181,7 +195,10 @@ mod tests {
     #[test]
     fn size_and_shape_follow_the_profile() {
         let sizes = [(1280, 720), (1366, 768), (640, 360), (638, 359), (1280, 1280)];
-        assert_eq!(sizes.map(|(width, height)| result("youtube", sized(width, height))), [Pass, Pass, Warn, Fail, Warn]);
+        assert_eq!(
+            sizes.map(|(width, height)| result("youtube", sized(width, height))),
+            [Pass, Pass, Warn, Fail, Warn]
+        );
         assert_eq!([sized(1080, 1920), sized(1920, 1080)].map(|image| result("youtube-shorts", image)), [Pass, Warn]);
     }
 

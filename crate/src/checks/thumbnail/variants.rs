@@ -26,7 +26,8 @@ impl Check for Variants {
     fn applies(cx: &Context) -> bool {
         // With none of the plan's thumbnails given, the main asset has to say so.
         let names = &cx.plan.thumbnails;
-        is_thumbnail(cx) || (!names.is_empty() && names.iter().all(|name| cx.file_named(name).is_none()) && cx.is_main())
+        is_thumbnail(cx)
+            || (!names.is_empty() && names.iter().all(|name| cx.file_named(name).is_none()) && cx.is_main())
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
@@ -44,10 +45,13 @@ impl Check for Variants {
         if count < self.min_variants {
             let (found, needed) = (phrase::count(count, "variant"), self.min_variants.to_string());
             let message = format!("The thumbnail has {found}; it needs {needed}.");
-            findings.push(Finding::new(cx.severity::<Self>("min_variants"), message, "Make another.").against(found, needed));
+            findings.push(
+                Finding::new(cx.severity::<Self>("min_variants"), message, "Make another.").against(found, needed),
+            );
         }
         if let Some(own) = variants.iter().position(|variant| variant.index == cx.index) {
-            findings.extend(twins(cx, variants.iter().enumerate().filter(|(at, _)| *at != own).map(|(_, other)| other))?);
+            findings
+                .extend(twins(cx, variants.iter().enumerate().filter(|(at, _)| *at != own).map(|(_, other)| other))?);
         }
         Ok(Outcome::new(findings).measured("variants", variants.len()))
     }
@@ -58,7 +62,10 @@ fn variants<'a>(cx: &Context<'a>) -> (Vec<Context<'a>>, Vec<&'a str>) {
     let names = &cx.plan.thumbnails;
     if names.is_empty() {
         let job = cx.job.under_same_plan(cx.index).map(|index| Context::new(cx.job, index));
-        return (job.filter(|other| other.asset.folder == cx.asset.folder && is_thumbnail(other)).collect(), Vec::new());
+        return (
+            job.filter(|other| other.asset.folder == cx.asset.folder && is_thumbnail(other)).collect(),
+            Vec::new(),
+        );
     }
     let missing = names.iter().filter(|name| cx.file_named(name).is_none()).map(String::as_str).collect();
     (names.iter().filter_map(|name| cx.file_named(name)).collect(), missing)
@@ -69,14 +76,17 @@ fn twins<'a>(cx: &Context, others: impl Iterator<Item = &'a Context<'a>>) -> Res
     let (mut same, mut unread) = (Vec::new(), Vec::new());
     for other in others {
         match cx.read(&other.asset.readings.image) {
-            Ok(theirs) if image.preview.is_same_picture(&theirs.preview) => same.push(phrase::quoted(&other.asset.name)),
+            Ok(theirs) if image.preview.is_same_picture(&theirs.preview) => {
+                same.push(phrase::quoted(&other.asset.name))
+            }
             Ok(_) => {}
             Err(_) => unread.push(phrase::quoted(&other.asset.name)),
         }
     }
     if !same.is_empty() {
         let severity = if cx.plan.thumbnails.is_empty() { Severity::Warn } else { Severity::Fail };
-        let message = format!("It is the same picture as {}, so a test between them shows nothing.", phrase::list(same, "and"));
+        let message =
+            format!("It is the same picture as {}, so a test between them shows nothing.", phrase::list(same, "and"));
         return Ok(Some(Finding::new(severity, message, "Change one's picture or headline.")));
     }
     let message = format!("It could not be compared with {}, which has not been read.", phrase::list(&unread, "or"));

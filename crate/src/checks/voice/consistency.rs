@@ -42,7 +42,8 @@ impl Check for Consistency {
     const ID: &str = "voice.consistency";
     const TITLE: &str = "One steady voice";
     const DOMAIN: Domain = Domain::Audio;
-    const WHEN_NOT_CALLED_FOR: &str = "It runs only when the plan's `require` names it, since many videos have two speakers.";
+    const WHEN_NOT_CALLED_FOR: &str =
+        "It runs only when the plan's `require` names it, since many videos have two speakers.";
 
     fn applies(cx: &Context) -> bool {
         is_narrated(cx)
@@ -65,13 +66,22 @@ impl Check for Consistency {
         let pieces = voice.speech_in_pieces(LONGEST_PIECE_S);
         let changes = self.changes(voice, &pieces);
         // Each voice drifts from its own start.
-        let starts: Vec<usize> = [0].into_iter().chain(changes.iter().map(|(piece, _)| *piece)).chain([pieces.len()]).collect();
+        let starts: Vec<usize> =
+            [0].into_iter().chain(changes.iter().map(|(piece, _)| *piece)).chain([pieces.len()]).collect();
         let drifts = starts.windows(2).filter_map(|turn| self.drift(cx, voice, &pieces[turn[0]..turn[1]]));
         let findings = changes.iter().map(|(_, change)| self.finding(cx, change, "changes", 1.0)).chain(drifts);
         let outcome = Outcome::new(findings.chain(self.monotone(cx, voice, &pieces)));
-        let debug: Vec<_> = (1..pieces.len()).filter_map(|n| Comparison::across(voice, &pieces, n)).map(|c| [c.span.start, c.semitones(), c.timbre_db(), c.new.pitch_range, c.old.voiced_s.min(c.new.voiced_s)]).collect(); // DEBUG
+        let debug: Vec<_> = (1..pieces.len())
+            .filter_map(|n| Comparison::across(voice, &pieces, n))
+            .map(|c| {
+                [c.span.start, c.semitones(), c.timbre_db(), c.new.pitch_range, c.old.voiced_s.min(c.new.voiced_s)]
+            })
+            .collect(); // DEBUG
         let outcome = outcome.measured("debug", debug); // DEBUG
-        Ok(outcome.measured("pitch_hz", whole.hertz().round()).measured("range_semitones", whole.pitch_range).measured("changes", changes.len()))
+        Ok(outcome
+            .measured("pitch_hz", whole.hertz().round())
+            .measured("range_semitones", whole.pitch_range)
+            .measured("changes", changes.len()))
     }
 }
 
@@ -117,7 +127,8 @@ impl Consistency {
         let mut sharpest: Vec<(usize, Comparison)> = Vec::new();
         for (piece, change) in changed {
             let is_same = |(last, kept): &&mut (usize, Comparison)| {
-                total_seconds(pieces[*last..piece].iter().copied()) < SIDE_S && kept.new.mean_distance(&change.new) < kept.old.mean_distance(&change.new)
+                total_seconds(pieces[*last..piece].iter().copied()) < SIDE_S
+                    && kept.new.mean_distance(&change.new) < kept.old.mean_distance(&change.new)
             };
             match sharpest.last_mut().filter(is_same) {
                 Some(last) if contrast(&change) > contrast(&last.1) => *last = (piece, change),
@@ -130,7 +141,8 @@ impl Consistency {
 
     /// How far the voices differ, where 1 is the limit.
     fn excess(&self, change: &Comparison) -> f64 {
-        (change.semitones() / self.pitch_semitones).max(change.timbre_db() / self.timbre_db) / change.old.chance(&change.new)
+        (change.semitones() / self.pitch_semitones).max(change.timbre_db() / self.timbre_db)
+            / change.old.chance(&change.new)
     }
 
     fn drift(&self, cx: &Context, voice: &Voice, pieces: &[Span]) -> Option<Finding> {
@@ -139,17 +151,20 @@ impl Consistency {
         let blocks = (0..pieces.len()).filter(|piece| pieces[*piece].start >= opening.end);
         let spans = blocks.filter_map(|piece| extent(pieces[piece..].iter(), BLOCK_S));
         let full = spans.filter(|span| total_seconds(voice.speech_in(*span)) >= BLOCK_S - Span::SLACK_S);
-        let compared = full.filter_map(|span| Some(Comparison { old: old.clone(), new: VoicePrint::of(voice, span)?, span }));
+        let compared =
+            full.filter_map(|span| Some(Comparison { old: old.clone(), new: VoicePrint::of(voice, span)?, span }));
         let furthest = compared.max_by(|a, b| self.excess(a).total_cmp(&self.excess(b)))?;
-        (self.excess(&furthest) > DRIFT_SHARE).then(|| self.finding(cx, &furthest, "has drifted from how it began", DRIFT_SHARE))
+        (self.excess(&furthest) > DRIFT_SHARE)
+            .then(|| self.finding(cx, &furthest, "has drifted from how it began", DRIFT_SHARE))
     }
 
     fn finding(&self, cx: &Context, change: &Comparison, verb: &str, share: f64) -> Finding {
-        let (key, measured, limit, unit) = if change.semitones() / self.pitch_semitones >= change.timbre_db() / self.timbre_db {
-            ("pitch_semitones", change.semitones(), self.pitch_semitones, "semitones")
-        } else {
-            ("timbre_db", change.timbre_db(), self.timbre_db, "dB")
-        };
+        let (key, measured, limit, unit) =
+            if change.semitones() / self.pitch_semitones >= change.timbre_db() / self.timbre_db {
+                ("pitch_semitones", change.semitones(), self.pitch_semitones, "semitones")
+            } else {
+                ("timbre_db", change.timbre_db(), self.timbre_db, "dB")
+            };
         let message = format!(
             "The voice {verb} at {}: its pitch goes from {:.0} Hz to {:.0} Hz, and its timbre differs by {:.1} dB.",
             cx.place(change.span.start),
@@ -157,23 +172,36 @@ impl Consistency {
             change.new.hertz(),
             change.timbre_db()
         );
-        Finding::new(cx.severity::<Self>(key), message, "Record or generate this part again with the same voice, settings and microphone.")
-            .during(change.span)
-            .against(format!("{measured:.1} {unit}"), format!("{} {unit}", phrase::number(limit * share, 1)))
+        Finding::new(
+            cx.severity::<Self>(key),
+            message,
+            "Record or generate this part again with the same voice, settings and microphone.",
+        )
+        .during(change.span)
+        .against(format!("{measured:.1} {unit}"), format!("{} {unit}", phrase::number(limit * share, 1)))
     }
 
     fn monotone(&self, cx: &Context, voice: &Voice, pieces: &[Span]) -> Vec<Finding> {
         let spans = (0..pieces.len()).filter_map(|piece| extent(pieces[piece..].iter(), MONOTONE_S));
         let range = |span: Span| VoicePrint::of(voice, span).map(|print| print.pitch_range);
-        let flat = spans.filter(|span| span.lasts(MONOTONE_S) && range(*span).is_some_and(|range| range < self.min_range_semitones));
+        let flat = spans.filter(|span| {
+            span.lasts(MONOTONE_S) && range(*span).is_some_and(|range| range < self.min_range_semitones)
+        });
         let finding = |span: Span| {
-            let (range, least) = (format!("{:.1} semitones", range(span)?), format!("{} semitones", phrase::number(self.min_range_semitones, 1)));
+            let (range, least) = (
+                format!("{:.1} semitones", range(span)?),
+                format!("{} semitones", phrase::number(self.min_range_semitones, 1)),
+            );
             let message = format!(
                 "The voice is monotone for {} from {}: its pitch stays within {range}; {least} is the least.",
                 phrase::seconds(span.seconds()),
                 cx.place(span.start)
             );
-            let finding = Finding::new(cx.severity::<Self>("min_range_semitones"), message, "Record or generate it again with more expression.");
+            let finding = Finding::new(
+                cx.severity::<Self>("min_range_semitones"),
+                message,
+                "Record or generate it again with more expression.",
+            );
             Some(finding.during(span).against(range, least))
         };
         Span::merged(flat, 0.0).into_iter().filter_map(finding).collect()
@@ -204,13 +232,19 @@ mod tests {
 
     #[test]
     fn one_voice_passes_when_it_gets_louder() {
-        assert_eq!(row(take(20, |_| 0.0).levels(|time, _| if time > 20.5 { -30.0 } else { -40.0 })).result, RowResult::Pass);
+        assert_eq!(
+            row(take(20, |_| 0.0).levels(|time, _| if time > 20.5 { -30.0 } else { -40.0 })).result,
+            RowResult::Pass
+        );
     }
 
     #[test]
     fn each_change_is_found_once_at_its_pause() {
         assert_eq!(starts(take(12, |time| if (16.5..32.5).contains(&time) { -9.0 } else { 0.0 })), [17.0, 33.0]);
-        assert_eq!(starts(take(10, |_| 0.0).levels(|time, band| if time > 20.5 { -20.0 - band as f64 } else { -40.0 })), [21.0]);
+        assert_eq!(
+            starts(take(10, |_| 0.0).levels(|time, band| if time > 20.5 { -20.0 - band as f64 } else { -40.0 })),
+            [21.0]
+        );
     }
 
     #[test]
@@ -222,7 +256,9 @@ mod tests {
 
     #[test]
     fn it_neither_runs_unasked_nor_passes_without_speech() {
-        assert!(!Fixture::of("clip.mp4", |_| ()).settings(|settings| settings.deep = true).row::<Consistency>().required);
+        assert!(
+            !Fixture::of("clip.mp4", |_| ()).settings(|settings| settings.deep = true).row::<Consistency>().required
+        );
         assert_eq!(row(Take::of("|9")).result, RowResult::NotRun);
     }
 }

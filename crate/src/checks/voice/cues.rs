@@ -57,7 +57,8 @@ pub fn needs_words(cx: &Context) -> bool {
 
 /// Whether the check needs this asset's pitch and loudness.
 pub fn needs_tone(cx: &Context) -> bool {
-    directions(cx.plan).any(|direction| !matches!(direction, Direction::Pause(_) | Direction::Unchecked)) && cx.requires::<Cues>()
+    directions(cx.plan).any(|direction| !matches!(direction, Direction::Pause(_) | Direction::Unchecked))
+        && cx.requires::<Cues>()
 }
 
 impl Check for Cues {
@@ -75,17 +76,22 @@ impl Check for Cues {
     }
 
     fn validate(&self) -> Result<(), String> {
-        let limits = [self.pause_within_s, self.rise_semitones, self.pivot_db, self.pivot_pace, self.question_semitones];
+        let limits =
+            [self.pause_within_s, self.rise_semitones, self.pivot_db, self.pivot_pace, self.question_semitones];
         limits.iter().all(|limit| *limit >= 0.0).then_some(()).ok_or_else(|| "limits cannot be negative".to_owned())
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let narrations = Narration::all(cx.plan);
         let tags = narrations.iter().flat_map(|narration| &narration.tags);
-        let unchecked: BTreeSet<_> = tags.filter(|tag| tag.direction == Direction::Unchecked).map(|tag| &tag.text).collect();
+        let unchecked: BTreeSet<_> =
+            tags.filter(|tag| tag.direction == Direction::Unchecked).map(|tag| &tag.text).collect();
         let listed = (!unchecked.is_empty()).then(|| {
             let more = unchecked.len().checked_sub(10).filter(|more| *more > 0).map(|more| format!("{more} more"));
-            format!("Unchecked tags: {}.", phrase::list(unchecked.iter().take(10).map(|tag| phrase::quoted(tag)).chain(more), "and"))
+            format!(
+                "Unchecked tags: {}.",
+                phrase::list(unchecked.iter().take(10).map(|tag| phrase::quoted(tag)).chain(more), "and")
+            )
         });
         if !needs_words(cx) {
             let reason = "No script has a [PAUSE], [RISE], [PIVOT] or [QUESTION].";
@@ -102,8 +108,10 @@ impl Check for Cues {
                     continue;
                 };
                 // A cue may be in the plan's script and in its scene's.
-                if seen.insert((&tag.text, reading.span.start.to_bits())) {
-                    measured.push(serde_json::json!({"cue": tag.text, "start": reading.span.start, "measured": reading.measured}));
+                if seen.insert((tag.text.clone(), reading.span.start.to_bits())) {
+                    measured.push(
+                        serde_json::json!({"cue": tag.text, "start": reading.span.start, "measured": reading.measured}),
+                    );
                     findings.extend((!reading.is_met).then(|| reading.finding(cx, tag)));
                 }
             }
@@ -149,8 +157,12 @@ impl Delivery<'_> {
         let mut checked = Vec::new();
         for together in self.narration.tags.chunk_by(|a, b| self.word_after(a) == self.word_after(b)) {
             let is_pause = |tag: &&Tag| matches!(tag.direction, Direction::Pause(_));
-            let lengths = together.iter().filter_map(|tag| if let Direction::Pause(length) = tag.direction { length } else { None });
-            checked.extend(together.iter().find(is_pause).map(|tag| (tag, Direction::Pause(lengths.reduce(|a, b| a + b)))));
+            let lengths = together
+                .iter()
+                .filter_map(|tag| if let Direction::Pause(length) = tag.direction { length } else { None });
+            checked.extend(
+                together.iter().find(is_pause).map(|tag| (tag, Direction::Pause(lengths.reduce(|a, b| a + b)))),
+            );
             let others = together.iter().filter(|tag| !is_pause(tag) && tag.direction != Direction::Unchecked);
             checked.extend(others.map(|tag| (tag, tag.direction)));
         }
@@ -190,7 +202,8 @@ impl Delivery<'_> {
             Direction::Pivot => self.pivot(before, after),
             Direction::Question => {
                 let after = self.phrase_after(word, 3 * LONGEST_PHRASE);
-                let asks = |words: &Range<usize>| self.narration.said[self.text_before(words.end)].contains(['?', '？']);
+                let asks =
+                    |words: &Range<usize>| self.narration.said[self.text_before(words.end)].contains(['?', '？']);
                 self.question(if after.is_empty() || asks(&before) && !asks(&after) { before } else { after })
             }
             Direction::Unchecked => None,
@@ -201,17 +214,23 @@ impl Delivery<'_> {
         let (count, middle) = (self.alignment.written.len(), |span: &Span| (span.start + span.end) / 2.0);
         let times = &self.alignment.times;
         let from = if word == 0 { 0.0 } else { middle(times[..word].iter().rev().take(NEIGHBOURS).flatten().next()?) };
-        let to = if word == count { self.voice.seconds() } else { middle(times[word..].iter().take(NEIGHBOURS).flatten().next()?) };
+        let to = if word == count {
+            self.voice.seconds()
+        } else {
+            middle(times[word..].iter().take(NEIGHBOURS).flatten().next()?)
+        };
         let between = Span::new(from, to.max(from));
         let silences = between.without(self.voice.speech_in(between));
         let joint = middle(&between);
-        let span = silences.into_iter().max_by(|a, b| a.seconds().total_cmp(&b.seconds())).unwrap_or(Span::new(joint, joint));
+        let span =
+            silences.into_iter().max_by(|a, b| a.seconds().total_cmp(&b.seconds())).unwrap_or(Span::new(joint, joint));
         let within = self.limits.pause_within_s;
         // The file's own head or tail may be longer than a pause that opens or closes the script.
         let (is_met, wanted) = match length {
-            Some(length) if word > 0 && word < count => {
-                ((span.seconds() - length).abs() <= within, format!("{}, within {}", phrase::seconds(length), phrase::seconds(within)))
-            }
+            Some(length) if word > 0 && word < count => (
+                (span.seconds() - length).abs() <= within,
+                format!("{}, within {}", phrase::seconds(length), phrase::seconds(within)),
+            ),
             Some(length) => (span.lasts(length - within), format!("at least {}", phrase::seconds(length))),
             None => (span.lasts(within), format!("at least {}", phrase::seconds(within))),
         };
@@ -226,7 +245,14 @@ impl Delivery<'_> {
 
     fn lift(span: Span, semitones: f64, least: f64, verb: &'static str, fix: &'static str) -> Reading {
         let signed = |semitones: f64| format!("{:+.1} semitones", phrase::round(semitones, 1));
-        Reading { span, is_met: semitones >= least, verb, measured: signed(semitones), wanted: format!("at least {}", signed(least)), fix }
+        Reading {
+            span,
+            is_met: semitones >= least,
+            verb,
+            measured: signed(semitones),
+            wanted: format!("at least {}", signed(least)),
+            fix,
+        }
     }
 
     fn rise(&self, before: Range<usize>, after: Range<usize>) -> Option<Reading> {
@@ -271,8 +297,14 @@ impl Delivery<'_> {
     fn unplaced(&self, cx: &Context, tag: &Tag) -> Finding {
         let word = self.word_after(tag);
         let time = self.alignment.times[..word].iter().flatten().next_back().map_or(0.0, |span| span.end);
-        let message = format!("{} could not be measured near {}: the words around it were not heard clearly.", tag.text, cx.place(time));
-        Finding::new(Severity::Uncertain, message, "Listen there, and compare the speech with the script.").at(time).quoting(&tag.text)
+        let message = format!(
+            "{} could not be measured near {}: the words around it were not heard clearly.",
+            tag.text,
+            cx.place(time)
+        );
+        Finding::new(Severity::Uncertain, message, "Listen there, and compare the speech with the script.")
+            .at(time)
+            .quoting(&tag.text)
     }
 }
 
@@ -301,10 +333,14 @@ mod tests {
 
     #[test]
     fn a_pause_is_held_to_its_length_both_ways() {
-        let results = ["[PAUSE 1.5s]", "[PAUSE]", "[PAUSE 1s] [PAUSE 0.5s]", "[PAUSE 1s]", "[PAUSE 2s]"].map(|tag| row(tag, take()).result);
+        let results = ["[PAUSE 1.5s]", "[PAUSE]", "[PAUSE 1s] [PAUSE 0.5s]", "[PAUSE 1s]", "[PAUSE 2s]"]
+            .map(|tag| row(tag, take()).result);
         assert_eq!(results, [RowResult::Pass, RowResult::Pass, RowResult::Pass, RowResult::Fail, RowResult::Fail]);
         let hurried = row("[PAUSE — 1.5s]", Take::of("It costs much less. Is that not good"));
-        assert_eq!(hurried.findings[0].message, "[PAUSE — 1.5s] at 0:02.600 lasts 0 s; it should be 1.5 s, within 0.3 s.");
+        assert_eq!(
+            hurried.findings[0].message,
+            "[PAUSE — 1.5s] at 0:02.600 lasts 0 s; it should be 1.5 s, within 0.3 s."
+        );
     }
 
     #[test]

@@ -71,17 +71,36 @@ impl Check for Script {
         let alignments: Vec<_> = narrations.iter().map(|it| Alignment::new(&it.said, &heard, &cx.plan.terms)).collect();
         let mut findings: Vec<Finding> = Vec::new();
         for (narration, alignment) in narrations.iter().zip(&alignments) {
-            let reading = Reading { limits: self, cx, narration, alignment, is_whole: std::ptr::eq(narration, &narrations[0]) };
+            let reading =
+                Reading { limits: self, cx, narration, alignment, is_whole: std::ptr::eq(narration, &narrations[0]) };
             let known: std::collections::HashSet<_> = findings.iter().map(|finding| finding.message.clone()).collect();
             findings.extend(reading.findings().into_iter().filter(|finding| !known.contains(&finding.message)));
         }
         findings.extend(cx.plan.terms.iter().filter_map(|term| of_term(cx, term, &heard, &alignments)));
         findings.extend(alignments.first().and_then(|alignment| of_unheard(cx, transcript, alignment)));
         let outcome = Outcome::new(findings).measured("words_heard", heard.words.len());
-        let debug: Vec<_> = alignments.iter().take(1).flat_map(|a| a.differences.iter().map(|d| { let e = heard.evidence(d.heard.clone(), &a.written[d.written.clone()], &a.written[d.written.end..]); serde_json::json!([a.quote(d.written.clone()), heard.quote(d.heard.clone()), format!("{:?}", d.weight), e.likeness(), e.confidences, e.rival_probability()]) })).collect(); // DEBUG
+        let debug: Vec<_> = alignments
+            .iter()
+            .take(1)
+            .flat_map(|a| {
+                a.differences.iter().map(|d| {
+                    let e = heard.evidence(d.heard.clone(), &a.written[d.written.clone()], &a.written[d.written.end..]);
+                    serde_json::json!([
+                        a.quote(d.written.clone()),
+                        heard.quote(d.heard.clone()),
+                        format!("{:?}", d.weight),
+                        e.likeness(),
+                        e.confidences,
+                        e.rival_probability()
+                    ])
+                })
+            })
+            .collect(); // DEBUG
         let outcome = outcome.measured("debug", debug); // DEBUG
         Ok(match alignments.first() {
-            Some(whole) => outcome.measured("script_words", whole.written.len()).measured("share_heard", whole.share_heard()),
+            Some(whole) => {
+                outcome.measured("script_words", whole.written.len()).measured("share_heard", whole.share_heard())
+            }
             None => outcome,
         })
     }
@@ -114,7 +133,9 @@ impl Reading<'_> {
     fn of_difference(&self, difference: &Difference) -> Finding {
         let written = self.alignment.quote(difference.written.clone());
         let said = self.alignment.heard.quote(difference.heard.clone());
-        let scene = self.alignment.written[difference.written.clone()].first().and_then(|word| self.narration.scene_at(word.source.start));
+        let scene = self.alignment.written[difference.written.clone()]
+            .first()
+            .and_then(|word| self.narration.scene_at(word.source.start));
         let span = match scene {
             Some(scene) if said.is_empty() && !scene.span().contains(difference.span.start) => scene.span(),
             _ => difference.span,
@@ -129,11 +150,17 @@ impl Reading<'_> {
             (_, _, true) => format!("The script has {quoted}, but {heard} is heard at {place}."),
             (_, _, false) => format!("The script has {quoted}, but it sounds like {heard} at {place}."),
         };
-        message.extend(self.caption_at(span).map(|caption| format!(" The caption there reads {}.", phrase::quoted(caption))));
+        message.extend(
+            self.caption_at(span).map(|caption| format!(" The caption there reads {}.", phrase::quoted(caption))),
+        );
         let finding = if is_sure {
             Finding::new(Severity::Fail, message, "Record the line again, or correct the script.")
         } else {
-            Finding::new(Severity::Uncertain, message, format!("Listen at {}. If it is right, waive this finding.", phrase::clock(span.start)))
+            Finding::new(
+                Severity::Uncertain,
+                message,
+                format!("Listen at {}. If it is right, waive this finding.", phrase::clock(span.start)),
+            )
         };
         let finding = finding.during(span).quoting(if written.is_empty() { said } else { written });
         scene.into_iter().fold(finding, |finding, scene| finding.in_scene(&scene.comp_id))
@@ -154,27 +181,39 @@ impl Reading<'_> {
             let outside = (scene.start - said.start).max(said.end - scene.end);
             (outside > self.limits.scene_slack_s).then(|| {
                 let [from, to, start, end] = [said.start, said.end, scene.start, scene.end].map(phrase::clock);
-                let message = format!("The script of scene {} is said from {from} to {to}, but the scene runs from {start} to {end}.", scene.comp_id);
+                let message = format!(
+                    "The script of scene {} is said from {from} to {to}, but the scene runs from {start} to {end}.",
+                    scene.comp_id
+                );
                 Finding::new(Severity::Fail, message, "Move the narration to its scene, or correct the scene's times.")
                     .during(said)
                     .in_scene(&scene.comp_id)
                     .quoting(self.alignment.quote(words))
-                    .against(format!("{} outside", phrase::seconds(outside)), phrase::seconds(self.limits.scene_slack_s))
+                    .against(
+                        format!("{} outside", phrase::seconds(outside)),
+                        phrase::seconds(self.limits.scene_slack_s),
+                    )
             })
         })
     }
 
     fn of_slips(&self) -> Option<Finding> {
-        let slips: Vec<_> = self.alignment.differences.iter().filter(|it| self.is_whole && it.weight == Weight::Slip).collect();
+        let slips: Vec<_> =
+            self.alignment.differences.iter().filter(|it| self.is_whole && it.weight == Weight::Slip).collect();
         let words = |words: &str| if words.is_empty() { "nothing".to_owned() } else { phrase::quoted(words) };
         let example = |slip: &&Difference| {
-            let (said, written) = (self.alignment.heard.quote(slip.heard.clone()), self.alignment.quote(slip.written.clone()));
+            let (said, written) =
+                (self.alignment.heard.quote(slip.heard.clone()), self.alignment.quote(slip.written.clone()));
             format!("{} for {} at {}", words(said), words(written), phrase::clock(slip.span.start))
         };
         let examples = phrase::list(slips.iter().take(SLIPS_SHOWN).map(example), "and");
         let lead = if slips.len() > SLIPS_SHOWN { ", such as" } else { ":" };
-        let message = format!("The recogniser most likely slipped in {}{lead} {examples}.", phrase::count(slips.len(), "place"));
-        Some(Finding::new(Severity::Note, message, "Listen there if the exact words matter.").during(slips.first()?.span))
+        let message =
+            format!("The recogniser most likely slipped in {}{lead} {examples}.", phrase::count(slips.len(), "place"));
+        Some(
+            Finding::new(Severity::Note, message, "Listen there if the exact words matter.")
+                .during(slips.first()?.span),
+        )
     }
 }
 
@@ -184,7 +223,11 @@ fn of_unheard(cx: &Context, transcript: &Transcript, alignment: &Alignment) -> O
     let is_reported = alignment.differences.iter().any(|difference| difference.weight == Weight::Unsure);
     let unheard: Vec<Span> = transcript.unheard.iter().copied().filter(|span| span.lasts(A_LINE_S)).collect();
     let first = *unheard.first().filter(|_| !is_reported)?;
-    let message = format!("{} of speech could not be made out, first at {}.", phrase::seconds(total_seconds(unheard)), cx.place(first.start));
+    let message = format!(
+        "{} of speech could not be made out, first at {}.",
+        phrase::seconds(total_seconds(unheard)),
+        cx.place(first.start)
+    );
     Some(Finding::new(Severity::Uncertain, message, "Listen there for speech that is not in the script.").during(first))
 }
 
@@ -211,10 +254,19 @@ fn of_term(cx: &Context, term: &str, heard: &Heard, scripts: &[Alignment]) -> Op
         ),
         Some((_, run)) => {
             let span = heard.span(run.clone());
-            let message = format!("The nearest to the term {quoted} is {} at {}.", phrase::quoted(heard.quote(run)), cx.place(span.start));
-            Finding::new(Severity::Uncertain, message, "Listen there. If it is said right, waive this finding.").during(span)
+            let message = format!(
+                "The nearest to the term {quoted} is {} at {}.",
+                phrase::quoted(heard.quote(run)),
+                cx.place(span.start)
+            );
+            Finding::new(Severity::Uncertain, message, "Listen there. If it is said right, waive this finding.")
+                .during(span)
         }
-        None => Finding::new(Severity::Fail, format!("The term {quoted} is never heard."), "Record it, or remove it from the plan's `terms`."),
+        None => Finding::new(
+            Severity::Fail,
+            format!("The term {quoted} is never heard."),
+            "Record it, or remove it from the plan's `terms`.",
+        ),
     };
     Some(finding.quoting(term))
 }
@@ -231,7 +283,8 @@ mod tests {
     const SAID: &str = "Acme Cycles costs $500. |2 Ride the black? roads today.";
 
     fn row(plan: Value) -> Row {
-        let job = Fixture::of("clip.mp4", Take::of(SAID).readings()).and("clip.srt", cues(None, &[(1.0, 3.0, "It is $500.")]));
+        let job = Fixture::of("clip.mp4", Take::of(SAID).readings())
+            .and("clip.srt", cues(None, &[(1.0, 3.0, "It is $500.")]));
         job.plan(plan).settings(|settings| settings.deep = true).row::<Script>()
     }
 
@@ -241,7 +294,9 @@ mod tests {
 
     #[test]
     fn a_good_take_passes_with_its_slip_noted() {
-        let row = row(json!({"script": "NARRATOR: Acme Cycles costs five hundred dollars. [PAUSE 2s] Ride the back roads, today!"}));
+        let row = row(
+            json!({"script": "NARRATOR: Acme Cycles costs five hundred dollars. [PAUSE 2s] Ride the back roads, today!"}),
+        );
         assert_eq!(row.result, RowResult::Pass);
         assert!(worst(&row).message.contains("“black” for “back” at 0:05.400"), "{:?}", row.findings);
     }
@@ -249,7 +304,11 @@ mod tests {
     #[test]
     fn missing_changed_and_added_words_fail_where_they_are() {
         for (script, start, says) in [
-            ("Acme Cycles costs $500. Order before Friday. Ride the back roads today.", 2.6, "“Order before Friday” is not heard"),
+            (
+                "Acme Cycles costs $500. Order before Friday. Ride the back roads today.",
+                2.6,
+                "“Order before Friday” is not heard",
+            ),
             ("Acme Cycles costs $900. Ride the back roads today.", 2.2, "The caption there reads “It is $500.”"),
             ("Ride the back roads today.", 1.0, "“Acme Cycles costs $500” is heard"),
         ] {
@@ -273,20 +332,25 @@ mod tests {
         };
         assert_eq!(scenes(4.0, json!(null)).result, RowResult::Pass);
         assert_eq!(scenes(4.0, json!("Ride the back roads today.")).result, RowResult::Pass);
-        for row in [scenes(7.0, json!("Ride the back roads today.")), scenes(4.0, json!("Buy a helmet now. Ride the back roads today."))] {
+        for row in [
+            scenes(7.0, json!("Ride the back roads today.")),
+            scenes(4.0, json!("Buy a helmet now. Ride the back roads today.")),
+        ] {
             assert_eq!((row.result, worst(&row).comp_id.as_deref()), (RowResult::Fail, Some("proof")));
         }
     }
 
     #[test]
     fn terms_are_listened_for_by_sound() {
-        let results = ["ACME cycles", "Ackme Sycles", "Apex Cycles", "Northwind"].map(|term| row(json!({"terms": [term]})).result);
+        let results = ["ACME cycles", "Ackme Sycles", "Apex Cycles", "Northwind"]
+            .map(|term| row(json!({"terms": [term]})).result);
         assert_eq!(results, [RowResult::Pass, RowResult::Pass, RowResult::Uncertain, RowResult::Fail]);
     }
 
     #[test]
     fn music_alone_fails_a_script() {
-        let row = Fixture::of("clip.mp4", Take::of("|9").readings()).plan(json!({"script": "Welcome back."})).row::<Script>();
+        let row =
+            Fixture::of("clip.mp4", Take::of("|9").readings()).plan(json!({"script": "Welcome back."})).row::<Script>();
         assert_eq!(row.result, RowResult::Fail);
     }
 }

@@ -27,7 +27,10 @@ async function askAnthropic(question: Question): Promise<string | undefined> {
   const { default: Anthropic } = await import("@anthropic-ai/sdk");
   const shown = pictures.flatMap(({ id, url }) => [
     { type: "text", text: `Picture ${id}` } as const,
-    { type: "image", source: { type: "base64", media_type: "image/jpeg", data: url.slice(url.indexOf(",") + 1) } } as const,
+    {
+      type: "image",
+      source: { type: "base64", media_type: "image/jpeg", data: url.slice(url.indexOf(",") + 1) },
+    } as const,
   ]);
   const baseURL = briefing.url.replace(/\/v1(\/messages)?\/?$/, "");
   const message = await new Anthropic({ ...clientOptions(question), baseURL }).messages.create(
@@ -70,5 +73,7 @@ async function askOpenAi(question: Question): Promise<string | undefined> {
     { signal },
   );
   const [choice] = choices;
-  return choice?.message.refusal || choice?.finish_reason === "content_filter" ? undefined : (choice?.message.content ?? "");
+  return choice?.message.refusal || choice?.finish_reason === "content_filter"
+    ? undefined
+    : (choice?.message.content ?? "");
 }

@@ -4,10 +4,15 @@ import PdfThread from "pdfjs-dist/legacy/build/pdf.worker.min.mjs?worker";
 import type { PdfRun } from "#core";
 import { StageFault } from "../fault.ts";
 
-export async function readPdf(data: Uint8Array, maxPages: number, progress: (share: number) => void): Promise<PdfRun[]> {
+export async function readPdf(
+  data: Uint8Array,
+  maxPages: number,
+  progress: (share: number) => void,
+): Promise<PdfRun[]> {
   const port = new PdfThread();
   const unloaded = new Promise<never>((_, reject) => {
-    port.onerror = () => reject(new StageFault("unsupported", "Vera's PDF reader could not be loaded. Reload the page."));
+    port.onerror = () =>
+      reject(new StageFault("unsupported", "Vera's PDF reader could not be loaded. Reload the page."));
   });
   try {
     const worker = PDFWorker.create({ port, verbosity: VerbosityLevel.ERRORS });
@@ -26,7 +31,8 @@ export async function readPdf(data: Uint8Array, maxPages: number, progress: (sha
   } catch (error) {
     if (error instanceof StageFault) throw error;
     const { name, message } = error as Error;
-    if (name === "PasswordException") throw new StageFault("unsupported", "The PDF needs a password. Save it without one.");
+    if (name === "PasswordException")
+      throw new StageFault("unsupported", "The PDF needs a password. Save it without one.");
     throw new StageFault("malformed", `The PDF is damaged (${message.replace(/\.$/, "")}).`);
   } finally {
     port.terminate();

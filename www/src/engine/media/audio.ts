@@ -38,7 +38,8 @@ export async function* audioBlocks(
     let splicer: Splicer | undefined;
     for (const edit of playback.edits) {
       const mayOverrun = edit === playback.edits.at(-1) && edit.source.end > trackEnd - JITTER_S;
-      const open = (start: number, end: number) => keepingHoles(track, sink.samples(start, mayOverrun ? Infinity : end));
+      const open = (start: number, end: number) =>
+        keepingHoles(track, sink.samples(start, mayOverrun ? Infinity : end));
       for await (const sample of recovering({ file, track, open }, edit.source)) {
         if ("damaged" in sample) {
           onDamage?.(playerSpan(edit, sample.damaged));

@@ -29,7 +29,7 @@ export function bytesOf(source: AllowSharedBufferSource): Uint8Array {
 }
 
 function isIdr(packet: Uint8Array, lengthBytes: number): boolean {
-  for (let at = 0; at + lengthBytes < packet.length; ) {
+  for (let at = 0; at + lengthBytes < packet.length;) {
     const length = packet.subarray(at, at + lengthBytes).reduce((number, byte) => number * 256 + byte, 0);
     if (((packet[at + lengthBytes] ?? 0) & 0x1f) === IDR_SLICE) return true;
     at += lengthBytes + length;

@@ -99,7 +99,11 @@ export class Recogniser {
     const ids = Array.from(output.sequences.data as BigInt64Array, Number).slice(prompt.length);
     // The library gives each token the time of the one that it predicts, which is when it ends.
     const ends = (output.token_timestamps.data as Float32Array).subarray(prompt.length);
-    return this.#tokens(ids.filter((id) => id !== eos_token_id), ends, steps);
+    return this.#tokens(
+      ids.filter((id) => id !== eos_token_id),
+      ends,
+      steps,
+    );
   }
 
   async close(): Promise<void> {
@@ -126,7 +130,8 @@ export class Recogniser {
   }
 
   #tokens(ids: number[], ends: Float32Array, steps: Map<number, number>[]): RecognisedToken[] {
-    const decode = (run: number[]): string => this.#whisper.tokenizer.decode(run, { clean_up_tokenization_spaces: false });
+    const decode = (run: number[]): string =>
+      this.#whisper.tokenizer.decode(run, { clean_up_tokenization_spaces: false });
     const tokens: RecognisedToken[] = [];
     let first = 0;
     for (const [step, id] of ids.entries()) {

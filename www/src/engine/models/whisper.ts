@@ -1,5 +1,11 @@
 /** Loads a Whisper model with transformers.js, from the site or the user's folder and never from a hub. */
-import { AutoFeatureExtractor, AutoTokenizer, LogLevel, WhisperForConditionalGeneration, env } from "@huggingface/transformers";
+import {
+  AutoFeatureExtractor,
+  AutoTokenizer,
+  LogLevel,
+  WhisperForConditionalGeneration,
+  env,
+} from "@huggingface/transformers";
 import { StageFault } from "../fault.ts";
 import { modelFile, type ModelSource } from "./files.ts";
 import { Recogniser } from "./recogniser.ts";
@@ -17,7 +23,11 @@ const FILES = {
   "onnx/decoder_model_merged_quantized.onnx": 0.46,
 };
 
-export async function openRecogniser(name: string, language: string | undefined, source: Omit<ModelSource, "title">): Promise<Recogniser> {
+export async function openRecogniser(
+  name: string,
+  language: string | undefined,
+  source: Omit<ModelSource, "title">,
+): Promise<Recogniser> {
   if (!/^\w[\w.-]*$/.test(name)) {
     throw new StageFault("unsupported", `“${name}” is not the name of a model's folder, such as whisper-tiny.`);
   }
@@ -42,8 +52,14 @@ export async function openRecogniser(name: string, language: string | undefined,
       dtype: { encoder_model: "fp32", decoder_model_merged: "q8" },
       device: { encoder_model, decoder_model_merged: "wasm" },
     });
-  const loading = Promise.all([onBestDevice(loadModel), AutoTokenizer.from_pretrained(name), AutoFeatureExtractor.from_pretrained(name)]);
-  const [model, tokenizer, features] = await loading.catch((error: unknown) => Promise.reject(unusableModel(title, error)));
+  const loading = Promise.all([
+    onBestDevice(loadModel),
+    AutoTokenizer.from_pretrained(name),
+    AutoFeatureExtractor.from_pretrained(name),
+  ]);
+  const [model, tokenizer, features] = await loading.catch((error: unknown) =>
+    Promise.reject(unusableModel(title, error)),
+  );
   files.clear();
   return new Recogniser({ name, model, tokenizer, features }, language);
 }

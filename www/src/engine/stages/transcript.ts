@@ -7,9 +7,12 @@ export async function run({ file, order, progress }: StageContext<TranscriptOrde
   if (order.speech.length === 0) return writer.finish(order.model, order.language ?? "en");
   const { openRecogniser } = await import("../models/whisper.ts");
   const onProgress = (share: number): void => progress(0, `Loading the speech model, ${Math.round(share * 100)}%`);
-  const recogniser = await openRecogniser(order.model, order.language ?? undefined, { address: order.address, onProgress });
+  const recogniser = await openRecogniser(order.model, order.language ?? undefined, {
+    address: order.address,
+    onProgress,
+  });
   const transcribe = async (hasEnded: boolean): Promise<void> => {
-    for (let sound; (sound = writer.window(hasEnded)); ) writer.hear({ tokens: await recogniser.recognise(sound) });
+    for (let sound; (sound = writer.window(hasEnded));) writer.hear({ tokens: await recogniser.recognise(sound) });
   };
   for await (const { samples, share } of speechSound(file, order.playback)) {
     // The last window is still to be heard when the last samples arrive.

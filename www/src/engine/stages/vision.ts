@@ -15,7 +15,13 @@ interface Setback {
   waitS?: number;
 }
 
-export async function run({ file, order, secrets, progress, renderHtml }: StageContext<VisionOrder>): Promise<Uint8Array> {
+export async function run({
+  file,
+  order,
+  secrets,
+  progress,
+  renderHtml,
+}: StageContext<VisionOrder>): Promise<Uint8Array> {
   const { briefing, retries, timeout_s } = order;
   if (!briefing) return unsentOutput();
   progress(0, "Asking the judge");
@@ -26,7 +32,12 @@ export async function run({ file, order, secrets, progress, renderHtml }: StageC
   const pictures = await Promise.all(drawn.map(async ({ id, jpeg }) => ({ id, url: await dataUrl(jpeg) })));
   const key = secrets.judge_key?.trim() || undefined;
   for (let attempt = 1; ; attempt++) {
-    const result = await attemptOnce({ briefing, pictures, key, signal: AbortSignal.timeout(Math.ceil(timeout_s * 1000)) });
+    const result = await attemptOnce({
+      briefing,
+      pictures,
+      key,
+      signal: AbortSignal.timeout(Math.ceil(timeout_s * 1000)),
+    });
     if (result instanceof Uint8Array) return result;
     if (result.isFinal || attempt > retries) {
       const tries = attempt > 1 ? `, after ${attempt} attempts` : "";
@@ -59,11 +70,17 @@ function setbackOf(error: unknown): Setback {
   const { kind, message } = faultOf(error);
   if (kind === "malformed") return { cause: `its reply was malformed, as ${message}` };
   // Both SDKs' errors have a `status`, which is undefined when no answer came.
-  if (!(error instanceof Error && "status" in error)) return { cause: "its reply was malformed, or not of the chosen API" };
+  if (!(error instanceof Error && "status" in error))
+    return { cause: "its reply was malformed, or not of the chosen API" };
   const { status, headers } = error as { status?: number; headers?: Headers };
-  if (!status) return { cause: "it could not be reached. Check its address, and that it accepts requests from this page (CORS)" };
-  if (status === 429) return { cause: "its rate limit was reached (HTTP 429)", waitS: Number(headers?.get("retry-after")) };
+  if (!status)
+    return { cause: "it could not be reached. Check its address, and that it accepts requests from this page (CORS)" };
+  if (status === 429)
+    return { cause: "its rate limit was reached (HTTP 429)", waitS: Number(headers?.get("retry-after")) };
   if (status === 401 || status === 403) return { cause: `it refused the key (HTTP ${status})`, isFinal: true };
   if (status >= 500 || status === 408) return { cause: `it is not well (HTTP ${status})` };
-  return { cause: `it refused the request (HTTP ${status}). Check the address, and that the model takes pictures`, isFinal: true };
+  return {
+    cause: `it refused the request (HTTP ${status}). Check the address, and that the model takes pictures`,
+    isFinal: true,
+  };
 }

@@ -31,7 +31,12 @@ function carried({ assets }: Report): string[] {
   });
 }
 
-function list(title: string, defects: Defect[], isFixed: boolean, namesFiles: boolean): TemplateResult | typeof nothing {
+function list(
+  title: string,
+  defects: Defect[],
+  isFixed: boolean,
+  namesFiles: boolean,
+): TemplateResult | typeof nothing {
   if (defects.length === 0) return nothing;
   const item = ({ asset, finding }: Defect): TemplateResult =>
     html`<li>

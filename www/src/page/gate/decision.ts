@@ -22,7 +22,8 @@ export function decisionsOf(decisions: Decision[]): TemplateResult[] {
   return decisions.map(
     ({ choice, by, reason, at, attempt, checks = [], low_confidence }) =>
       html`<p class="callout gate-decision">
-        <strong>${CHOICES[choice][0]}</strong>${choice === "SKIP_THIS_CHECK" ? ` (${checks.join(", ")})` : ""}${low_confidence ? ", as a low-confidence pass" : ""}:
+        <strong>${CHOICES[choice][0]}</strong
+        >${choice === "SKIP_THIS_CHECK" ? ` (${checks.join(", ")})` : ""}${low_confidence ? ", as a low-confidence pass" : ""}:
         “${reason}” <span class="hint">${by}, ${moment(at)}, on attempt ${attempt}. The verdict stands.</span>
       </p>`,
   );

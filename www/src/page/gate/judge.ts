@@ -39,7 +39,11 @@ export class JudgePreview extends PageElement {
   override firstUpdated(): void {
     const { job } = review;
     // The job may be closed meanwhile, and then this is no longer on screen.
-    if (job) void unsent(job).then((previews) => (this.previews = previews), () => undefined);
+    if (job)
+      void unsent(job).then(
+        (previews) => (this.previews = previews),
+        () => undefined,
+      );
   }
 
   override render(): TemplateResult {
@@ -74,7 +78,9 @@ function shown({ name, briefing, pictures }: Preview): TemplateResult {
   ].filter(Boolean);
   return html`<section class="stack" aria-label="For the judge: ${name}">
     <h2>${name}</h2>
-    <div class="cluster gate-pictures">${pictures.map(({ id, url }) => html`<img src=${url} alt="Picture ${id}" />`)}</div>
+    <div class="cluster gate-pictures">
+      ${pictures.map(({ id, url }) => html`<img src=${url} alt="Picture ${id}" />`)}
+    </div>
     ${leftOut.length > 0 ? html`<p class="hint">Over the budget, and left out: ${leftOut.join(", ")}.</p>` : nothing}
     <pre class="gate-text scroll" tabindex="0">${briefing.brief}</pre>
   </section>`;

@@ -41,10 +41,15 @@ export class GatePanel extends PageElement {
     if (this.#shown?.id !== review.id) return nothing;
     const { report } = this.#shown;
     const { changes, decisions = [] } = report.gate;
-    const panel = html`<section class="card gate" aria-label="Gate" aria-busy=${review.isWorking} ?inert=${review.isWorking}>
+    const panel = html`<section
+      class="card gate"
+      aria-label="Gate"
+      aria-busy=${review.isWorking}
+      ?inert=${review.isWorking}
+    >
       ${fold(summary(report), () => details(report))} ${changes ? changesOf(report, changes) : nothing}
-      ${review.job ? report.assets.map(scoring) : nothing} ${review.job && gateSettings().judge ? judge(report) : nothing}
-      ${decisionsOf(decisions)} ${question(report)}
+      ${review.job ? report.assets.map(scoring) : nothing}
+      ${review.job && gateSettings().judge ? judge(report) : nothing} ${decisionsOf(decisions)} ${question(report)}
     </section>`;
     return keyed(review.id, panel);
   }
@@ -81,14 +86,20 @@ function publishedCopy({ name, sha256, rows }: AssetReport): TemplateResult {
     void compare([...(event.dataTransfer?.files ?? [])].map((file) => ({ file, path: file.name })));
   };
   const fetchAgain = (): Promise<void> =>
-    notices.attempt("Nothing could be fetched", () => amendGate({ fetch_round: (gateSettings().fetch_round ?? 0) + 1 }));
+    notices.attempt("Nothing could be fetched", () =>
+      amendGate({ fetch_round: (gateSettings().fetch_round ?? 0) + 1 }),
+    );
   const row = rows.find(({ check }) => check === "file.published");
-  const fetches = rows.some(({ check, required }) => required && ["file.published", "copy.links", "review.rubric"].includes(check));
+  const fetches = rows.some(
+    ({ check, required }) => required && ["file.published", "copy.links", "review.rubric"].includes(check),
+  );
   return html`<div class="cluster gate-copy" @drop=${take}>
     <span>Drop the published copy of ${name} here to compare it.</span>
     ${picker("Choose the copy", compare, { classes: "small" })}
     ${fetches ? html`<button class="small" @click=${fetchAgain}>Fetch addresses again</button>` : nothing}
-    <span aria-live="polite">${row ? badge(row.result, row.result === "pass" ? "The same file" : undefined) : nothing}</span>
+    <span aria-live="polite"
+      >${row ? badge(row.result, row.result === "pass" ? "The same file" : undefined) : nothing}</span
+    >
   </div>`;
 }
 

@@ -26,8 +26,8 @@ export function scoring(asset: AssetReport): TemplateResult | typeof nothing {
   const content = (): TemplateResult =>
     html`<div class="stack">
       <p class="muted">
-        Each criterion needs ${String(measured?.threshold)} out of 10, with evidence. For text, that is a quotation, word
-        for word.
+        Each criterion needs ${String(measured?.threshold)} out of 10, with evidence. For text, that is a quotation,
+        word for word.
       </p>
       ${criteria.map((criterion) => (criterion.is_scored ? form(asset, criterion) : html`<p>${title(criterion)}</p>`))}
     </div>`;

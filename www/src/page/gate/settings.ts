@@ -29,7 +29,9 @@ export class GateSettingsView extends PageElement {
   }
 
   override render(): TemplateResult {
-    return html`<div class="stack" @input=${() => (this.saved = undefined)}>${this.#judge()} ${this.#recipients()}</div>`;
+    return html`<div class="stack" @input=${() => (this.saved = undefined)}>
+      ${this.#judge()} ${this.#recipients()}
+    </div>`;
   }
 
   #judge(): TemplateResult {
@@ -41,7 +43,13 @@ export class GateSettingsView extends PageElement {
     };
     const limit = ([key, label]: [string, string]): TemplateResult =>
       html`<label class="field">
-        ${label}<input name=${key} type="number" min="1" placeholder="Default" value=${judge?.[key as keyof typeof BUDGET] ?? ""} />
+        ${label}<input
+          name=${key}
+          type="number"
+          min="1"
+          placeholder="Default"
+          value=${judge?.[key as keyof typeof BUDGET] ?? ""}
+        />
       </label>`;
     return html`<form class="card stack" aria-label="Vision judge" @submit=${submitting(save)}>
       <h2>Vision judge: ${judge ? "on" : "off"}</h2>
@@ -75,12 +83,21 @@ export class GateSettingsView extends PageElement {
     const { recipients = {} } = gatePreferences.choices;
     const save = (answer: Answer): Promise<void> => {
       const named = Object.keys(RECIPIENTS).filter(answer);
-      const lists = named.map((key) => [key, answer(key).split(/\s*,\s*/).filter(Boolean)]);
+      const lists = named.map((key) => [
+        key,
+        answer(key)
+          .split(/\s*,\s*/)
+          .filter(Boolean),
+      ]);
       return this.#save("recipients", { recipients: Object.fromEntries(lists) as Recipients });
     };
     const field = ([key, label]: [string, string]): TemplateResult =>
       html`<label class="field">
-        ${label}<input name=${key} placeholder="Default" value=${recipients[key as keyof Recipients]?.join(", ") ?? ""} />
+        ${label}<input
+          name=${key}
+          placeholder="Default"
+          value=${recipients[key as keyof Recipients]?.join(", ") ?? ""}
+        />
       </label>`;
     return html`<form class="card stack" aria-label="Recipients" @submit=${submitting(save)}>
       <h2>Who gets the job</h2>

@@ -21,14 +21,22 @@ export class GateTools extends PageElement {
 
   override render(): TemplateResult {
     const takeReport = ([given]: GivenFile[]): Promise<void> => this.#verify(given?.file, this.files);
-    const takeFiles = (given: GivenFile[]): Promise<void> => this.#verify(this.report, given.map(({ file }) => file));
+    const takeFiles = (given: GivenFile[]): Promise<void> =>
+      this.#verify(
+        this.report,
+        given.map(({ file }) => file),
+      );
     const save = (): Promise<void> =>
-      notices.attempt("Nothing could be exported", async () => downloadJson("vera-lessons.json", await lessonsOf(this.history)));
+      notices.attempt("Nothing could be exported", async () =>
+        downloadJson("vera-lessons.json", await lessonsOf(this.history)),
+      );
     return html`<div class="stack">
       <h2>Verify a report</h2>
       <p class="muted">Checks that a JSON report is sound and, given the file, that it speaks for that very file.</p>
       <div class="cluster">${picker("Choose the report", takeReport, { kind: "json" })} ${this.report?.name}</div>
-      <div class="cluster">${picker("Choose the file", takeFiles)} ${this.files.map(({ name }) => name).join(", ")}</div>
+      <div class="cluster">
+        ${picker("Choose the file", takeFiles)} ${this.files.map(({ name }) => name).join(", ")}
+      </div>
       <div aria-live="polite">${typeof this.outcome === "object" ? verification(this.outcome) : this.outcome}</div>
       <h2>Data to learn from</h2>
       <p class="muted">Each composition's results with reviewers' verdicts, and failure rates by domain.</p>

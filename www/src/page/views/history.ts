@@ -86,8 +86,8 @@ export class HistoryView extends PageElement {
   #job(job: StoredJob): TemplateResult {
     const unfinished = review.isWorking && review.id === job.id ? badge("working") : badge("incomplete", "Interrupted");
     // Another report would take the place of the running check, so it opens in a tab of its own.
-const wouldInterrupt = review.isWorking && review.id !== job.id;
-const remove = (): void =>
+    const wouldInterrupt = review.isWorking && review.id !== job.id;
+    const remove = (): void =>
       askFirst("Delete this report?", `The report on ${titleOf(job)} is deleted for good.`, "Delete", () =>
         history.delete(job.id),
       );

@@ -50,9 +50,11 @@ impl Picture {
         }
         let (novelty, motion) =
             (self.usual(frame, |change| change.novelty[0]), self.usual(frame, |change| change.motion));
-        let races = |other: usize| self.frames.get(other).is_some_and(|stats| stats.change.motion >= 0.6 * change.motion);
-let is_whip_pan = races(frame - 1) && races(frame + 1) && change.novelty[0] < 16.0;
-let is_another_picture = change.novelty[0] >= (2.0 * novelty).max(novelty + 6.0) && change.extent >= 0.6 && !is_whip_pan;
+        let races =
+            |other: usize| self.frames.get(other).is_some_and(|stats| stats.change.motion >= 0.6 * change.motion);
+        let is_whip_pan = races(frame - 1) && races(frame + 1) && change.novelty[0] < 16.0;
+        let is_another_picture =
+            change.novelty[0] >= (2.0 * novelty).max(novelty + 6.0) && change.extent >= 0.6 && !is_whip_pan;
         // After repeated frames, the picture catches up on the motion of all of them.
         let held = self.frames[..frame].iter().rev().take(16).take_while(|stats| stats.change.is_quiet()).count();
         let is_local = change.likeness >= if change.extent < 0.2 { 0.6 } else { 0.85 };

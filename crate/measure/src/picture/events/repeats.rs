@@ -40,8 +40,13 @@ impl Picture {
             let speed = median(lead_in.iter().copied()).unwrap_or(0.0);
             let is_blank = self.frames[frame - 1].fill.is_some() || next.fill.is_some();
             // A camera that is held steadier for a moment still stirs.
-let stir = median(self.frames[frame..end].iter().skip(1).map(|stats| stats.change.motion)).unwrap_or(0.0);
-if end > frame && slowest >= SLOWEST && stir <= 0.03 + 0.05 * speed && next.change.motion >= 0.5 * slowest && !is_blank {
+            let stir = median(self.frames[frame..end].iter().skip(1).map(|stats| stats.change.motion)).unwrap_or(0.0);
+            if end > frame
+                && slowest >= SLOWEST
+                && stir <= 0.03 + 0.05 * speed
+                && next.change.motion >= 0.5 * slowest
+                && !is_blank
+            {
                 let frames = frame - 1..end;
                 let (leap, ends_in_cut) = (next.change.motion / speed, cuts.binary_search(&end).is_ok());
                 repeats.push(Repeat { stop: self.stop(&frames, &cuts), frames, speed, leap, ends_in_cut });

@@ -111,7 +111,10 @@ impl Picture {
             && typical(|change| change.sweep / change.motion.max(0.01)) > 0.8
             && typical(|change| change.extent) > 0.7;
 
-        let catches_up = self.frames.get(still.end).is_some_and(|next| next.change.motion > 2.0 * speed && next.change.likeness > 0.3);
+        let catches_up = self
+            .frames
+            .get(still.end)
+            .is_some_and(|next| next.change.motion > 2.0 * speed && next.change.likeness > 0.3);
         // Graphics are at rest before they move as well, where footage never is.
         let recent: Vec<bool> =
             within(LONGEST_TRANSITION_S + 0.4).map(|frame| self.frames[frame].change.is_quiet()).collect();

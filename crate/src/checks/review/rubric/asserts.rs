@@ -39,16 +39,23 @@ fn text_breach(outline: Option<&Outline>, assertion: &Assertion) -> Option<Findi
     if sections.is_empty() {
         return fails(format!("{place} is missing"), format!("Add {place}."));
     }
-    sections.iter().find_map(|section| Some(Finding { line: section.line, ..section_breach(&place, section, assertion)? }))
+    sections
+        .iter()
+        .find_map(|section| Some(Finding { line: section.line, ..section_breach(&place, section, assertion)? }))
 }
 
 fn section_breach(place: &str, section: &Section, assertion: &Assertion) -> Option<Finding> {
     let text = section.body.iter().map(|line| without_list_number(line)).collect::<Vec<_>>().join("\n");
     if section.body.iter().all(|line| says_nothing(line)) {
-        let holds = if text.trim().is_empty() { "is empty".to_owned() } else { format!("holds only {}", phrase::quoted(&text)) };
+        let holds = if text.trim().is_empty() {
+            "is empty".to_owned()
+        } else {
+            format!("holds only {}", phrase::quoted(&text))
+        };
         return fails(format!("{place} {holds}"), format!("Write {place}."));
     }
-    let figures = if assertion.has_number.is_some() || assertion.figure.is_some() { figures::find(&text) } else { Vec::new() };
+    let figures =
+        if assertion.has_number.is_some() || assertion.figure.is_some() { figures::find(&text) } else { Vec::new() };
     match (assertion.has_number, figures.first()) {
         (Some(true), None) => return fails(format!("{place} holds no figure"), "State the real figure."),
         (Some(false), Some(figure)) => {
@@ -56,9 +63,17 @@ fn section_breach(place: &str, section: &Section, assertion: &Assertion) -> Opti
         }
         _ => {}
     }
-    let signed = |figure: &figures::Figure| if is_negated(&text[..figure.range.start]) { -figure.value.abs() } else { figure.value };
-    if let Some(wanted) = assertion.figure.filter(|wanted| !figures.iter().any(|figure| (signed(figure) - wanted).abs() <= wanted.abs() * 1e-9)) {
-        return fails(format!("{place} does not hold the figure {wanted}"), "Correct the figure, in the asset or the rubric.");
+    let signed = |figure: &figures::Figure| {
+        if is_negated(&text[..figure.range.start]) { -figure.value.abs() } else { figure.value }
+    };
+    if let Some(wanted) = assertion
+        .figure
+        .filter(|wanted| !figures.iter().any(|figure| (signed(figure) - wanted).abs() <= wanted.abs() * 1e-9))
+    {
+        return fails(
+            format!("{place} does not hold the figure {wanted}"),
+            "Correct the figure, in the asset or the rubric.",
+        );
     }
     if let Some(words) = assertion.contains.as_ref().filter(|words| !Wording::of(&text).holds(words)) {
         return fails(format!("{place} does not hold {}", phrase::quoted(words)), "Add those words.");
@@ -69,7 +84,8 @@ fn section_breach(place: &str, section: &Section, assertion: &Assertion) -> Opti
         return Some(finding.against(phrase::count(words, "word"), phrase::count(least, "word")));
     }
     let placeholder = &text[assertion.no_placeholders.then(|| placeholders::find(&text))?.into_iter().next()?];
-    let finding = fails(format!("{place} holds the placeholder {}", phrase::quoted(placeholder)), "Put the real words there.")?;
+    let finding =
+        fails(format!("{place} holds the placeholder {}", phrase::quoted(placeholder)), "Put the real words there.")?;
     Some(finding.quoting(placeholder))
 }
 
@@ -85,7 +101,8 @@ fn without_list_number(line: &str) -> &str {
 }
 
 fn says_nothing(line: &str) -> bool {
-    const NOTHING: [&str; 10] = ["", "n a", "na", "n.a", "none", "nil", "null", "no data", "not applicable", "not available"];
+    const NOTHING: [&str; 10] =
+        ["", "n a", "na", "n.a", "none", "nil", "null", "no data", "not applicable", "not available"];
     let mut rest = without_list_number(line).to_owned();
     for range in placeholders::find(&rest).into_iter().rev() {
         if rest.get(range.clone()).is_some() {

@@ -9,14 +9,17 @@ use crate::stages::document::Document;
 use crate::stages::fetches::{Fetched, Miss};
 use crate::testing::Fixture;
 
-const MARKDOWN: &str = "# 1. Results\n\nClicks rose to **1,204**.\n\n# Advice\n\nN/A\n\n# Plans\n\n## Week 2\n\nSpend more on TBD.\n";
+const MARKDOWN: &str =
+    "# 1. Results\n\nClicks rose to **1,204**.\n\n# Advice\n\nN/A\n\n# Plans\n\n## Week 2\n\nSpend more on TBD.\n";
 
 fn asset(name: &str, text: &str, criteria: Value) -> Fixture {
     let fixture = Fixture::of(name, |readings| {
         readings.digest = Reading::Done("aa".to_owned());
         match Format::of_name(name).unwrap() {
             Format::Json => readings.document = Reading::Done(Document::of_json(text.as_bytes()).unwrap()),
-            format if format.is_copy() => readings.copy = Reading::Done(crate::read::copy::read(text.as_bytes(), format).unwrap()),
+            format if format.is_copy() => {
+                readings.copy = Reading::Done(crate::read::copy::read(text.as_bytes(), format).unwrap())
+            }
             _ => {}
         }
     });
@@ -37,11 +40,17 @@ fn assert_says(name: &str, text: &str, assertion: Value, says: &str) {
 fn sections_are_found_in_every_kind_of_text() {
     let twins = [
         ("a.md", MARKDOWN),
-        ("a.html", "<h2>Results</h2><p>Clicks rose to 1,204.</p><h2>Advice</h2><p>n/a</p><h2>Plans</h2><p>Spend 5.</p>"),
+        (
+            "a.html",
+            "<h2>Results</h2><p>Clicks rose to 1,204.</p><h2>Advice</h2><p>n/a</p><h2>Plans</h2><p>Spend 5.</p>",
+        ),
         ("a.txt", "RESULTS\r\n-------\r\nClicks: 1,204\r\n\r\nAdvice\r\nN/A\r\n\r\n3. Plans\r\nSpend 5.\r\n"),
         ("a.txt", "Results: clicks rose to 1,204.\nAdvice: N/A\nPlans: spend 5.\n"),
         ("a.json", r#"{"results": {"clicks": 1204}, "advice": ["N/A", null], "plans": 5}"#),
-        ("a.json", r#"[{"title": "Results", "body": "1,204 clicks"}, {"body": "N/A", "title": "Advice"}, {"body": 5}]"#),
+        (
+            "a.json",
+            r#"[{"title": "Results", "body": "1,204 clicks"}, {"body": "N/A", "title": "Advice"}, {"body": 5}]"#,
+        ),
     ];
     for (name, text) in twins {
         assert_says(name, text, json!({"section": "Results", "has_number": true, "figure": 1204}), "");
@@ -78,7 +87,9 @@ fn a_score_needs_evidence_that_is_in_the_asset() {
     };
     assert_eq!(scored("a.md", json!(8), json!("Clicks rose to 1,204.")), "");
     assert!(scored("a.md", json!(7.9), json!("Clicks rose")).starts_with("T1 scores 7.9; it needs 8."));
-    for (score, evidence) in [(Value::Null, json!("Clicks")), (json!(9), json!(" ")), (json!(9), json!("Clicks rose to 1,205"))] {
+    for (score, evidence) in
+        [(Value::Null, json!("Clicks")), (json!(9), json!(" ")), (json!(9), json!("Clicks rose to 1,205"))]
+    {
         assert!(scored("a.md", score, evidence).starts_with("T1 is unverified"));
     }
     assert_eq!(scored("a.mp4", json!(9), json!("The pace is even from 0:05 on.")), "");
@@ -98,9 +109,13 @@ fn the_lowest_score_is_the_overall_one_and_a_failed_assert_fails_all() {
 #[test]
 fn a_persons_score_is_for_one_file_and_lifts_no_assert() {
     let result = |sha256: &str, criterion: Value| {
-        let review = json!({"sha256": sha256, "id": "T1", "text": "", "by": "The editor", "score": 9, "evidence": "Clicks"});
+        let review =
+            json!({"sha256": sha256, "id": "T1", "text": "", "by": "The editor", "score": 9, "evidence": "Clicks"});
         let review: CriterionReview = serde_json::from_value(review).unwrap();
-        asset("a.md", MARKDOWN, json!([criterion])).settings(|settings| settings.gate.reviews.push(review)).row::<Rubric>().result
+        asset("a.md", MARKDOWN, json!([criterion]))
+            .settings(|settings| settings.gate.reviews.push(review))
+            .row::<Rubric>()
+            .result
     };
     assert_eq!(result("aa", json!({"id": "T1"})), RowResult::Pass);
     assert_eq!(result("bb", json!({"id": "T1"})), RowResult::Fail);
@@ -111,7 +126,8 @@ fn a_persons_score_is_for_one_file_and_lifts_no_assert() {
 fn intended_and_applied_counts_are_compared() {
     let result = |text: &str, miss| {
         let applied = json!({"url": "https://a.test/", "pointer": "/live", "intended": "/added"});
-        let mut job = asset("a.json", r#"{"added": ["a", "b"]}"#, json!([{"id": "R1", "assert": {"applied": applied}}])).job();
+        let mut job =
+            asset("a.json", r#"{"added": ["a", "b"]}"#, json!([{"id": "R1", "assert": {"applied": applied}}])).job();
         let request = requests(&Context::new(&job, 0)).remove(0);
         job.assets[0].readings.fetches = Reading::Done(vec![Fetched { request, text: text.to_owned(), miss }]);
         crate::judge::rows(&job, 0, |entry| entry.id == Rubric::ID)[0].result

@@ -66,7 +66,9 @@ impl Briefing {
         }
         if (0..cx.index).filter(|index| Vision::applies(&Context::new(cx.job, *index))).count() >= settings.max_assets {
             let budget = phrase::count(settings.max_assets, "asset");
-            return Err(Skip::not_run(format!("The judge's budget of {budget} is spent. Raise it, or check fewer at once.")));
+            return Err(Skip::not_run(format!(
+                "The judge's budget of {budget} is spent. Raise it, or check fewer at once."
+            )));
         }
         let mut left_out = LeftOut::default();
         let (pictures, described) = pictures(cx, settings, &mut left_out)?;
@@ -74,11 +76,13 @@ impl Briefing {
         if text.is_none() && pictures == JudgePictures::Nothing {
             return Err(Skip::not_run("The asset holds no text for the judge to read."));
         }
-        left_out.characters = text.as_ref().map_or(0, |text| text.chars().count().saturating_sub(settings.max_characters));
+        left_out.characters =
+            text.as_ref().map_or(0, |text| text.chars().count().saturating_sub(settings.max_characters));
         let cut = |text: &String| text.chars().take(settings.max_characters).collect::<String>();
         let rubric = rubric::for_asset(cx);
         let criteria = rubric.into_iter().flat_map(|rubric| &rubric.criteria);
-        let open: Vec<_> = criteria.filter(|criterion| criterion.assert.is_none() && criterion.score.is_none()).collect();
+        let open: Vec<_> =
+            criteria.filter(|criterion| criterion.assert.is_none() && criterion.score.is_none()).collect();
         let mut brief = json!({
             "kind": cx.kind(),
             "intent": rubric.and_then(|rubric| rubric.intent.as_ref()),
@@ -128,17 +132,24 @@ fn pictures(cx: &Context, settings: &JudgeSettings, left_out: &mut LeftOut) -> R
     let moments = choose(flagged(cx), scene_middles(cx), key_times(cx), settings.max_images, left_out);
     let describe = |(Moment { time, flags }, id): (&Moment, usize)| {
         let scene = cx.plan.scene_at(*time);
-        let (topic, script) = (scene.and_then(|scene| scene.topic.as_ref()), scene.and_then(|scene| scene.script.as_ref()));
+        let (topic, script) =
+            (scene.and_then(|scene| scene.topic.as_ref()), scene.and_then(|scene| scene.script.as_ref()));
         json!({"id": id, "time": phrase::clock(*time), "topic": topic, "script": script, "flagged": flags})
     };
-    let (described, times) = (moments.iter().zip(1..).map(describe).collect(), moments.iter().map(|moment| moment.time).collect());
-    Ok((if cx.kind() == Kind::Video { JudgePictures::Video { times } } else { JudgePictures::Animation { times } }, described))
+    let (described, times) =
+        (moments.iter().zip(1..).map(describe).collect(), moments.iter().map(|moment| moment.time).collect());
+    Ok((
+        if cx.kind() == Kind::Video { JudgePictures::Video { times } } else { JudgePictures::Animation { times } },
+        described,
+    ))
 }
 
 /// The middle of each finding on the picture, the most serious first. An excused one counts, so excusing sends nothing.
 fn flagged(cx: &Context) -> Vec<Moment> {
     let rows = judge::rows(cx.job, cx.index, |entry| entry.id.starts_with("picture.") || entry.id.starts_with("text."));
-    let seen = rows.iter().flat_map(|row| row.findings.iter().filter(|finding| row.domain == Domain::Visual || finding.region.is_some()));
+    let seen = rows
+        .iter()
+        .flat_map(|row| row.findings.iter().filter(|finding| row.domain == Domain::Visual || finding.region.is_some()));
     let mut findings: Vec<&Finding> = seen.filter(|finding| finding.severity >= Severity::Warn).collect();
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     let moment = |finding: &Finding| {
@@ -162,12 +173,21 @@ fn key_times(cx: &Context) -> Vec<f64> {
 }
 
 /// Flagged frames go first, then one of each scene, and key frames spread over what room is left.
-fn choose(flagged: Vec<Moment>, scenes: Vec<f64>, keys: Vec<f64>, budget: usize, left_out: &mut LeftOut) -> Vec<Moment> {
+fn choose(
+    flagged: Vec<Moment>,
+    scenes: Vec<f64>,
+    keys: Vec<f64>,
+    budget: usize,
+    left_out: &mut LeftOut,
+) -> Vec<Moment> {
     let mut chosen: Vec<Moment> = Vec::new();
-    let find = |chosen: &[Moment], time: f64| chosen.iter().position(|moment| (moment.time - time).abs() < SAME_MOMENT_S);
+    let find =
+        |chosen: &[Moment], time: f64| chosen.iter().position(|moment| (moment.time - time).abs() < SAME_MOMENT_S);
     for moment in flagged {
         match find(&chosen, moment.time) {
-            Some(index) if chosen[index].flags.len() < MAX_FLAGS_PER_PICTURE => chosen[index].flags.extend(moment.flags),
+            Some(index) if chosen[index].flags.len() < MAX_FLAGS_PER_PICTURE => {
+                chosen[index].flags.extend(moment.flags)
+            }
             Some(_) => {}
             None if chosen.len() < budget => chosen.push(moment),
             None => left_out.flagged_frames += 1,

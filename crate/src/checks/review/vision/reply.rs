@@ -55,7 +55,8 @@ impl Opinions {
         reply.pictures = sent.iter().map(picture).collect::<Option<_>>().ok_or("it leaves out a picture")?;
         let is_score = |scoring: &&Scoring| scoring.score.is_some() && check_score(scoring.score).is_ok();
         let scoring = |id: &String| reply.criteria.iter().find(|scoring| scoring.id == *id).filter(is_score).cloned();
-        reply.criteria = briefing.criteria.iter().map(scoring).collect::<Option<_>>().ok_or("it leaves a criterion unscored")?;
+        reply.criteria =
+            briefing.criteria.iter().map(scoring).collect::<Option<_>>().ok_or("it leaves a criterion unscored")?;
         reply.copy = if briefing.has_text { Some(reply.copy.ok_or("it leaves out the text")?) } else { None };
         reply.tidy();
         let times = match &briefing.pictures {
@@ -85,7 +86,8 @@ impl Reply {
         }
         for remark in remarks {
             let line = remark.iter().flat_map(|text| text.split_whitespace()).collect::<Vec<_>>().join(" ");
-            let is_nothing = ["", "none", "null", "n/a", "no defect", "no defects"].contains(&line.to_lowercase().trim_end_matches('.'));
+            let is_nothing = ["", "none", "null", "n/a", "no defect", "no defects"]
+                .contains(&line.to_lowercase().trim_end_matches('.'));
             *remark = (!is_nothing).then(|| line.chars().take(LONGEST_REMARK).collect());
         }
     }

@@ -26,7 +26,8 @@ fn briefing(job: &Job) -> Briefing {
 }
 
 fn reply(claims: Value, evidence: &str) -> String {
-    let scores = json!([{"id": "T1", "score": 10, "evidence": evidence}, {"id": "R1", "score": 10, "evidence": evidence}]);
+    let scores =
+        json!([{"id": "T1", "score": 10, "evidence": evidence}, {"id": "R1", "score": 10, "evidence": evidence}]);
     json!({"pictures": null, "copy": {"coherent": true, "unbacked_claims": claims}, "criteria": scores}).to_string()
 }
 
@@ -88,7 +89,8 @@ fn an_opinion_is_marked_lifts_no_assert_and_needs_real_quotations() {
 
 #[test]
 fn an_objection_to_a_scenes_footage_is_made_once_and_only_where_it_has_a_topic() {
-    let scenes = json!([{"comp_id": "a", "start": 0, "end": 5, "topic": "cycling"}, {"comp_id": "b", "start": 5, "end": 9}]);
+    let scenes =
+        json!([{"comp_id": "a", "start": 0, "end": 5, "topic": "cycling"}, {"comp_id": "b", "start": 5, "end": 9}]);
     let fixture = post(|_| {}).plan(json!({"scenes": scenes})).job();
     let picture = |id| json!({"id": id, "fits_topic": false, "on_brand": false, "defect": null});
     let reply = serde_json::from_value(json!({"pictures": [picture(1), picture(2), picture(3)]})).unwrap();
