@@ -11,7 +11,6 @@ use crate::Span;
 use crate::text::decode::{Decoded, decode};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "CaptionCoding")]
 pub enum Coding {
     TimedText,
     WebVtt,

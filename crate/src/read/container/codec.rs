@@ -6,7 +6,6 @@ use tsify::Tsify;
 use super::sps::Sps;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "ChromaSampling")]
 pub enum Chroma {
     Grey,
     Yuv420,
@@ -15,7 +14,6 @@ pub enum Chroma {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "TrackCodec")]
 pub struct Codec {
     /// As people call it: "H.264", "AAC".
     pub name: String,

@@ -8,7 +8,6 @@ use crate::{Fault, Span};
 
 /// A stretch of a track that is played in one piece. Seconds.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "TrackEdit")]
 pub struct Edit {
     /// What is played, on the demuxer's clock.
     pub source: Span,
@@ -18,7 +17,6 @@ pub struct Edit {
 
 /// All that a decoder must know to play a track as a player would.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename = "TrackPlayback")]
 pub struct Playback {
     pub track_id: u32,
     pub codec: Codec,

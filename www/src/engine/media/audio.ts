@@ -1,6 +1,6 @@
 /** A sound track as a player sounds it: edits and priming applied, and holes filled with silence. */
 import { AudioSampleSink, type AudioSample } from "mediabunny";
-import type { Span, TrackEdit, TrackPlayback } from "#core";
+import type { Span, Edit, Playback } from "#core";
 import { StageFault } from "../fault.ts";
 import { playerSpan } from "./clock.ts";
 import { keepingHoles } from "./holes.ts";
@@ -27,7 +27,7 @@ export interface AudioBlock {
 /** Throws a `StageFault` when the browser cannot decode the track. `onDamage` hears of stretches that it could not. */
 export async function* audioBlocks(
   file: Blob,
-  playback: TrackPlayback,
+  playback: Playback,
   onDamage?: (span: Span) => void,
 ): AsyncGenerator<AudioBlock> {
   const input = openInput(file);
@@ -76,7 +76,7 @@ class Splicer {
     return this.#position !== undefined;
   }
 
-  *add(sample: AudioSample, { source, played }: TrackEdit): Generator<AudioBlock> {
+  *add(sample: AudioSample, { source, played }: Edit): Generator<AudioBlock> {
     if (sample.sampleRate !== this.#rate || sample.numberOfChannels !== this.#channels) {
       throw new StageFault(
         "unsupported",
@@ -102,7 +102,7 @@ class Splicer {
   }
 
   /** Takes what lies past the edit's end, and holds it back while it may be padding. */
-  *addOverrun(sample: AudioSample, { source, played }: TrackEdit): Generator<AudioBlock> {
+  *addOverrun(sample: AudioSample, { source, played }: Edit): Generator<AudioBlock> {
     const beyond = ({ end }: Span): Span => ({ start: end, end: Infinity });
     this.#overrun.push(...this.add(sample, { source: beyond(source), played: beyond(played) }));
     if (sample.timestamp > source.end + LONGEST_PADDING_S) yield* this.#overrun.splice(0);

@@ -1,5 +1,5 @@
 /** Between the demuxer's clock and the player's, by the edits that the core read. */
-import type { Span, TrackEdit } from "#core";
+import type { Span, Edit } from "#core";
 
 /** The core's `Span::SLACK_S`: it counts the frames to expect with the same allowance. */
 export const SLACK_S = 0.001;
@@ -8,21 +8,21 @@ export function seconds({ start, end }: Span): number {
   return end - start;
 }
 
-export function playerTime({ source, played }: TrackEdit, time: number): number {
+export function playerTime({ source, played }: Edit, time: number): number {
   return played.start + Math.max(0, time - source.start) * (seconds(played) / seconds(source));
 }
 
-export function playerSpan(edit: TrackEdit, { start, end }: Span): Span {
+export function playerSpan(edit: Edit, { start, end }: Span): Span {
   return { start: playerTime(edit, start), end: playerTime(edit, end) };
 }
 
 /** The part of an edit's source in which frames are asked for. */
-export function framesRange({ source }: TrackEdit): Span {
+export function framesRange({ source }: Edit): Span {
   return { start: source.start + SLACK_S, end: source.end - SLACK_S };
 }
 
 /** The demuxer's time of what is on screen at a player's time. Outside the edits, that of the nearest frame. */
-export function sourceTime(edits: TrackEdit[], time: number): number {
+export function sourceTime(edits: Edit[], time: number): number {
   const edit = edits.findLast(({ played }) => played.start <= time + SLACK_S) ?? edits[0];
   if (!edit) return time;
   const offset = Math.max(0, time - edit.played.start) * (seconds(edit.source) / seconds(edit.played));

@@ -1,7 +1,7 @@
 /** A file opened with Mediabunny, the demuxer that feeds the decoders. */
 import { ADTS, BlobSource, FLAC, Input, MATROSKA, MP3, MP4, OGG, QTFF, WAVE, WEBM } from "mediabunny";
 import type { InputAudioTrack, InputTrack, InputVideoTrack } from "mediabunny";
-import type { TrackPlayback } from "#core";
+import type { Playback } from "#core";
 import { StageFault, faultOf } from "../fault.ts";
 
 export function openInput(file: Blob): Input {
@@ -15,17 +15,17 @@ export async function throwIfUnreadable(file: Blob, error: unknown): Promise<voi
   await file.slice(0, 1).arrayBuffer();
 }
 
-export async function videoTrack(input: Input, playback: TrackPlayback): Promise<InputVideoTrack> {
+export async function videoTrack(input: Input, playback: Playback): Promise<InputVideoTrack> {
   return decodable(await input.getVideoTracks(), playback, "picture");
 }
 
-export async function audioTrack(input: Input, playback: TrackPlayback): Promise<InputAudioTrack> {
+export async function audioTrack(input: Input, playback: Playback): Promise<InputAudioTrack> {
   return decodable(await input.getAudioTracks(), playback, "sound");
 }
 
 async function decodable<Track extends InputTrack>(
   tracks: Track[],
-  { track_id, codec }: TrackPlayback,
+  { track_id, codec }: Playback,
   part: "picture" | "sound",
 ): Promise<Track> {
   const track = tracks.find(({ id }) => id === track_id);
@@ -48,7 +48,7 @@ function remedy(codec: string | null | undefined, part: "picture" | "sound"): st
 }
 
 /** For a decoder that accepted a track, and then gave none of it. */
-export function nothingDecoded({ codec }: TrackPlayback, part: "picture" | "sound"): StageFault {
+export function nothingDecoded({ codec }: Playback, part: "picture" | "sound"): StageFault {
   return new StageFault(
     "unsupported",
     `This browser's ${codec.name} decoder gave none of the ${part}: the track is damaged, or is of a kind that the ` +

@@ -110,7 +110,7 @@ export class Recogniser {
     await this.#whisper.model.dispose();
   }
 
-  #generate(options: object): Promise<unknown> {
+  #generate(options: Record<string, unknown>): Promise<unknown> {
     return this.#whisper.model.generate(options).catch((error: unknown) => {
       throw unusableModel(`speech (${this.#whisper.name})`, error);
     });

@@ -1,4 +1,4 @@
-import { SpeechSound, type TrackPlayback } from "#core";
+import { SpeechSound, type Playback } from "#core";
 import { audioBlocks } from "../media/audio.ts";
 
 const BATCH_S = 8;
@@ -6,7 +6,7 @@ const BATCH_S = 8;
 /** The track in batches of 16 kHz mono from time zero, each with the share of the track that has been read. */
 export async function* speechSound(
   file: Blob,
-  playback: TrackPlayback,
+  playback: Playback,
 ): AsyncGenerator<{ samples: Float32Array; share: number }> {
   const duration = playback.edits.at(-1)?.played.end ?? 0;
   let sound: SpeechSound | undefined;
