@@ -1,4 +1,5 @@
-// Builds the core into pkg, the site into www/dist, and the command line into www/cli/dist.
+// Builds the core into pkg, the site into www/dist, the command line into www/cli/dist, and the library's
+// types into www/types.
 // `--quick` leaves the core unoptimised; `--web` reuses the core that is already in pkg.
 import path from "node:path";
 import { parseArgs } from "node:util";
@@ -21,4 +22,5 @@ installPackages();
 if (!options.web) buildCore();
 runPackage("vite/bin/vite.js", ["build", "www", "--logLevel", "warn"]);
 runPackage("vite/bin/vite.js", ["build", "www/cli", "--logLevel", "warn"]);
+if (!options.quick && !options.web) runPackage("typescript/bin/tsc", ["--project", "www/tsconfig.types.json"]);
 await placeModels(path.join(ROOT, "www/dist/models"));

@@ -1,6 +1,8 @@
 // What each stage of Vera's own work costs a frame, in wasm, with decoding and the copy left out.
 import { execFileSync } from "node:child_process";
 import { loadProbe } from "../support/probe.js";
+import { median, printTable } from "./figures.js";
+import { video } from "./media.js";
 
 const [WIDTH, HEIGHT, RATE] = [1920, 1080, 30];
 const FRAME_BYTES = (WIDTH * HEIGHT * 3) / 2;
@@ -8,19 +10,17 @@ const FRAMES = 90;
 /** The first round lets the engine finish compiling, and is not counted. */
 const ROUNDS = 4;
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 function timed(work) {
   const start = performance.now();
   work();
   return performance.now() - start;
 }
 
-/** Median milliseconds a 1080p frame, on the first three seconds of `video`, as `{ stage: ms, …, total: ms }`. */
-export function stageCosts(video, options) {
-  const probe = loadProbe(options);
+/** Median milliseconds a 1080p frame, on the first three seconds of `file`, as `{ stage: ms, …, total: ms }`. */
+function stageCosts(file) {
+  const probe = loadProbe();
   const filter = `fps=${RATE},scale=${WIDTH}:${HEIGHT},format=yuv420p`;
-  const decode = ["-v", "error", "-i", video, "-vf", filter, "-frames:v", `${FRAMES}`, "-f", "rawvideo", "-"];
+  const decode = ["-v", "error", "-i", file, "-vf", filter, "-frames:v", `${FRAMES}`, "-f", "rawvideo", "-"];
   const raw = execFileSync("ffmpeg", decode, { maxBuffer: (FRAMES + 1) * FRAME_BYTES });
   const count = raw.length / FRAME_BYTES;
   const address = probe.start(WIDTH, HEIGHT);
@@ -38,4 +38,12 @@ export function stageCosts(video, options) {
     "motion, cuts and colours": meters - flashes,
     total: pass + meters,
   };
+}
+
+export function measure({ footage }) {
+  const costs = Object.entries(stageCosts(video(footage)));
+  printTable(
+    ["Stage", "ms a 1080p frame"],
+    costs.map(([stage, ms]) => [stage, ms.toFixed(2)]),
+  );
 }

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { test } from "node:test";
+import { VERA, vera } from "../support/command.js";
+import { clip, scratch, write } from "../support/media.js";
+import { assertNear, assertResult, assetOf } from "../support/report.js";
+
+const size = "320x180";
+const clean = clip("clean.mp4", { size });
+const black = clip("job/black.mp4", { size, vf: "drawbox=c=black:t=fill:enable='between(t,1.99,2.79)'" });
+
+test("a clean file exits 0, with the report alone on standard output", async () => {
+  const { status, stdout } = await vera(["check", clean, "--json"]);
+  const asset = assetOf(JSON.parse(stdout), clean);
+  assert.equal(status, 0);
+  assert.equal(asset.sha256, createHash("sha256").update(readFileSync(clean)).digest("hex"));
+  assert.equal(asset.coverage.frames, 100);
+});
+
+test("a folder is one job: its plan names the scene, and a broken file costs no other its result", async () => {
+  write("job/black.plan.json", JSON.stringify({ scenes: [{ comp_id: "proof", start: 0, end: 4 }] }));
+  write("job/.DS_Store", "clutter");
+  const empty = write("job/empty.mp4", "");
+  const { status, stdout } = await vera(["check", path.dirname(black), "--json"]);
+  const report = JSON.parse(stdout);
+  assert.equal(status, 1);
+  assert.equal(report.assets.length, 2);
+  assertResult(assetOf(report, empty), "file.decode", "fail");
+  const [finding] = assertResult(assetOf(report, black), "picture.blank", "fail").findings;
+  assertNear(finding.start, 2, 0.001);
+  assertNear(finding.end, 2.8, 0.001);
+  assert.equal(finding.comp_id, "proof");
+});
+
+test("a required check that cannot run exits 3", async () => {
+  const plan = write("require.json", JSON.stringify({ require: ["sound.loudness"] }));
+  const { status, stdout } = await vera(["check", write("note.txt", "Come and ride."), "--plan", plan, "--json"]);
+  assert.deepEqual([status, JSON.parse(stdout).verdict], [3, "incomplete"]);
+});
+
+test("the terminal's report gives the fault and its fix, and a file's name cannot drive the terminal", async () => {
+  const named = write("\x1b[2Jblack.mp4", readFileSync(black));
+  const [csv, html] = ["out.csv", "out.html"].map((name) => path.join(scratch, name));
+  const { stdout } = await vera(["check", named, "--export", csv, "--export", html]);
+  assert.match(stdout, /Black for 0\.80 s.*0:02\.000/);
+  assert.match(stdout, /declare it/i);
+  assert.ok(!stdout.includes("\x1b"));
+  assert.match(readFileSync(csv, "utf8"), /picture\.blank/);
+  assert.match(readFileSync(html, "utf8"), /<img [^>]*src="data:image/);
+});
+
+test("bad usage exits 2 and names the cause", async () => {
+  const cases = [
+    [["check"], /no file/],
+    [["check", "absent.mp4"], /absent\.mp4: no such file/],
+    [["check", clean, "--quickly"], /--quickly/],
+    [["check", clean, "--export", clean.replace(".mp4", ".pdf")], /\.html/],
+    [["check", clean, "--profile", "youtub"], /youtub.*youtube/],
+    [["check", clean, "--plan", write("typo.json", '{"hold": []}')], /typo\.json.*`hold`/],
+    [["check", clean], /VERA_BROWSER/, { VERA_BROWSER: path.join(scratch, "no-browser") }],
+    [["mend"], /no command mend/],
+  ];
+  for (const [args, cause, env] of cases) {
+    const { status, stdout, stderr } = await vera(args, { env });
+    assert.deepEqual([status, stdout], [2, ""], args.join(" "));
+    assert.match(stderr, cause);
+  }
+});
+
+test("serve gives the page, and ends when it is asked to", async () => {
+  const server = spawn(process.execPath, [VERA, "serve", "--port", "0"]);
+  try {
+    const [url] = /http:\S+/.exec(await once(server.stdout, "data"));
+    assert.match(await (await fetch(url)).text(), /<title>Vera/);
+    assert.equal((await fetch(`${url}models/absent.onnx`)).status, 404);
+  } finally {
+    server.kill();
+  }
+  assert.deepEqual(await once(server, "exit"), [0, null]);
+});
