@@ -12,7 +12,12 @@ function timedProcess(program, args) {
 }
 
 export function commandLine(file) {
-  const { seconds, stdout, stderr } = timedProcess(process.execPath, [`${ROOT}www/cli/vera.js`, "check", "--json", file]);
+  const { seconds, stdout, stderr } = timedProcess(process.execPath, [
+    `${ROOT}www/cli/vera.js`,
+    "check",
+    "--json",
+    file,
+  ]);
   if (!stdout) throw new Error(stderr);
   return { seconds, frames: JSON.parse(stdout).assets[0].coverage.frames };
 }

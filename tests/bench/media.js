@@ -33,7 +33,8 @@ function encoded(name, ...recipe) {
 
 /** FFmpeg's inputs for endless picture and sound: the user's footage in a loop, or else a grainy test pattern. */
 function source(footage) {
-  if (footage) return ["-stream_loop", -1, "-i", path.resolve(footage), "-metadata", `comment=${statSync(footage).size}`];
+  if (footage)
+    return ["-stream_loop", -1, "-i", path.resolve(footage), "-metadata", `comment=${statSync(footage).size}`];
   const picture = "testsrc2=s=1280x720:r=30,noise=alls=6:allf=t";
   return ["-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", "anoisesrc=color=pink:a=0.4:seed=1"];
 }
@@ -106,7 +107,10 @@ export function explainer(file) {
   const lettering = SLIDES.flatMap(([title, line], n) => {
     const style = `font=DejaVu Sans:fontcolor=white:x=140:enable='between(t,${n * SLIDE_S},${(n + 1) * SLIDE_S - 0.01})'`;
     const words = line.split(",")[0];
-    return [`drawtext=text='${title}':fontsize=96:y=160:${style}`, `drawtext=text='${words}':fontsize=48:y=330:${style}`];
+    return [
+      `drawtext=text='${title}':fontsize=96:y=160:${style}`,
+      `drawtext=text='${words}':fontsize=48:y=330:${style}`,
+    ];
   });
   const slides = `color=0x102040:s=1920x1080:r=30[ground];[0:v]scale=800:450[inset];[ground][inset]overlay=560:500`;
   const graph = ["-filter_complex", `${slides},${lettering.join(",")},format=yuv420p[v]`, "-map", "[v]", "-map", "1:a"];

@@ -24,7 +24,10 @@ test("the packed command works outside the checkout, with its models", async () 
   const report = JSON.parse(stdout);
   assert.equal(status, 1);
   assertResult(assetOf(report, "sample.mp4"), "picture.blank", "fail");
-  assert.equal(typeof assetOf(report, "sample.srt").rows.find((row) => row.check === "captions.sync").measured.offset_s, "number");
+  assert.equal(
+    typeof assetOf(report, "sample.srt").rows.find((row) => row.check === "captions.sync").measured.offset_s,
+    "number",
+  );
 });
 
 test("the packed types describe the library", () => {
