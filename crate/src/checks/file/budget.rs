@@ -28,7 +28,7 @@ pub struct Budget {
     pub max_frame_rate: Option<f64>,
     /// How far the duration may be from the end of the plan's last scene. Missing this always fails.
     pub scenes_tolerance_s: f64,
-    /// The largest animation, where that differs from `max_bytes`.
+    /// The largest animation, where that is less than `max_bytes`.
     pub max_animation_bytes: Option<u64>,
     /// The widest animation, in pixels.
     pub max_animation_width: Option<u32>,
@@ -141,10 +141,10 @@ impl Budget {
         let grouped = |count: f64| phrase::grouped(count as u64);
         let total = f64::from(image.width) * f64::from(image.height) * image.frames as f64;
         let findings = [
-            match self.max_animation_bytes {
-                Some(_) => too_large(cx, "max_animation_bytes", self.max_animation_bytes, SHRINK),
-                None => too_large(cx, "max_bytes", self.max_bytes, SHRINK),
-            },
+            [("max_bytes", self.max_bytes), ("max_animation_bytes", self.max_animation_bytes)]
+                .into_iter()
+                .filter_map(|(key, limit)| too_large(cx, key, limit, SHRINK))
+                .max_by_key(|finding| finding.severity),
             duration.against::<Self>(cx, "max_duration_s", self.max_duration_s, "Shorten it."),
             Quantity::counted("Its width is", image.width, pixels).against::<Self>(
                 cx,
@@ -244,10 +244,23 @@ mod tests {
     #[test]
     fn an_animation_has_its_own_limits() {
         let image = Image { frames: 400, width: 600, height: 400, ..Image::default() };
-        let limits = json!({"max_bytes": 1, "max_animation_bytes": 2_000_000, "max_frames": 350, "min_frame_rate": 23});
+        let limits = json!({"max_animation_bytes": 2_000_000, "max_frames": 350, "min_frame_rate": 23});
         let gif = Fixture::of("a.gif", |readings| readings.image = Reading::Done(image));
         let row = gif.plan(json!({"limits": {"file.budget": limits}})).row::<Budget>();
         assert_eq!(said(&row), ["Fail: Its frames number 400; 350 is the most allowed."]);
+    }
+
+    #[test]
+    fn email_sms_and_x_hold_a_gif_to_their_budgets() {
+        use crate::report::RowResult::{Fail, Pass, Warn};
+        let result = |(profile, bytes)| {
+            let image = Image { frames: 20, width: 600, height: 400, ..Image::default() };
+            let gif = Fixture::of("a.gif", |readings| readings.image = Reading::Done(image));
+            gif.bytes(bytes).profile(profile).row::<Budget>().result
+        };
+        assert_eq!([("email", 1_000_000), ("email", 1_100_000)].map(result), [Pass, Warn]);
+        assert_eq!([("sms", 300_000), ("sms", 400_000), ("sms", 1_100_000)].map(result), [Pass, Warn, Fail]);
+        assert_eq!([("x", 15_000_000), ("x", 16_000_000)].map(result), [Pass, Fail]);
     }
 
     #[test]
