@@ -161,7 +161,7 @@ mod tests {
 
     #[test]
     fn what_is_spelled_reads_back() {
-        for value in (0..3000).chain([10_000, 120_034, 7_000_019, 999_999_999_999]) {
+        for value in (0..3000u64).chain([10_000, 120_034, 7_000_019, 999_999_999_999]) {
             assert_eq!(first(&spell(&value.to_string())).unwrap().0, value.to_string());
         }
         assert_eq!(spell("3.05"), "three point zero five");
