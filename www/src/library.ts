@@ -1,2 +1,3 @@
-/** What the package exports. */
+/** What the package exports. Importing it also defines `<vera-check>`. */
+export { VeraCheck } from "./embed/element.ts";
 export * from "./engine/index.ts";

@@ -1,5 +1,5 @@
 import type { ExportFormat, Report, Still } from "#core";
-import { FrameReader } from "../page/asset/pictures.ts";
+import { FrameReader } from "./frame-reader.ts";
 import { callCore } from "./judge.ts";
 
 export type { ExportFormat };
@@ -27,6 +27,7 @@ async function takeStills(report: Report, stills: Still[], files: readonly (File
       const frame = await reader.frameAt(still.time, STILL_WIDTH);
       if (frame) still.jpeg = await base64(await frame.convertToBlob({ type: "image/jpeg", quality: 0.75 }));
     }
+    reader.close();
   }
   return stills;
 }

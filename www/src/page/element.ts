@@ -15,4 +15,15 @@ export class PageElement extends LitElement {
       hostDisconnected: () => stops.forEach((stop) => stop()),
     });
   }
+
+  /** Listens to the window while the element is on the page. Call it in the constructor. */
+  protected listen<Type extends keyof WindowEventMap>(
+    type: Type,
+    listener: (event: WindowEventMap[Type]) => void,
+  ): void {
+    this.addController({
+      hostConnected: () => addEventListener(type, listener),
+      hostDisconnected: () => removeEventListener(type, listener),
+    });
+  }
 }

@@ -7,7 +7,7 @@ import { downloadJson } from "../download.ts";
 import { PageElement } from "../element.ts";
 import { editPlan, planFileName } from "../forms/open.ts";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
-import { examined } from "../report/coverage.ts";
+import { examined } from "../report/summary.ts";
 import { entryBadge, entryControl } from "../report/files.ts";
 import { desk, isInCell, type Cell } from "../state/desk.ts";
 import { bySeriousness, byTime, itemsOf, type Item } from "../state/items.ts";
@@ -53,7 +53,7 @@ export class AssetView extends PageElement {
   constructor() {
     super();
     this.watch(review);
-    this.addEventListener("keydown", (event) => this.#press(event));
+    this.listen("keydown", (event) => this.#press(event));
     this.addEventListener("show-item", (event) => this.#showInList((event as CustomEvent<Item>).detail));
     this.addEventListener("show-cell", (event) => this.#showCell((event as CustomEvent<Cell>).detail));
   }
@@ -230,11 +230,13 @@ export class AssetView extends PageElement {
   #press(event: KeyboardEvent): void {
     const target = event.target as Element;
     if (event.ctrlKey || event.metaKey || event.altKey || target.closest("input, select, textarea, .scroll")) return;
+    // The keys also work before anything has been clicked, when the focus is on the page as a whole.
+    if (!this.contains(target) && !target.matches("body, main")) return;
     const { player, timeline } = this;
     const move = (way: number): void => (event.shiftKey ? player?.skip(way) : player?.step(way));
     const onSlider = target.matches("[role=slider]");
     const keys: Record<string, false | (() => void)> = {
-      " ": !target.closest("button, a, summary") && (() => player?.toggle()),
+      " ": player !== null && !target.closest("button, a, summary") && (() => player?.toggle()),
       k: () => player?.toggle(),
       arrowleft: () => move(-1),
       arrowright: () => move(1),

@@ -1,8 +1,6 @@
-import type { Plan, Timeline } from "#core";
+import type { AssetText, Plan, Timeline } from "#core";
 import type { Job } from "../../engine/index.ts";
 import type { Entry } from "../state/review.ts";
-
-type AssetText = { text: string; html?: string };
 
 /** What the view of an asset shows besides its report. */
 export interface Details {
@@ -21,7 +19,7 @@ export async function detailsOf(job: Job, open: Entry, media: Entry, captions: E
   const [timeline, plan, text, cues] = await Promise.all([
     job.timeline(media.index),
     job.plan(media.index),
-    job.call("assetText" as "plan", open.index).catch(() => undefined) as Promise<AssetText | undefined>,
+    job.call("assetText", open.index),
     captions && job.timeline(captions.index),
   ]);
   if (cues)

@@ -2,7 +2,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { styleMap } from "lit/directives/style-map.js";
 import type { AssetReport, Mark, Plan, Region } from "#core";
-import { TIME_SLACK_S } from "../state/desk.ts";
+import { TIME_SLACK_S } from "../../engine/times.ts";
 import type { Item } from "../state/items.ts";
 import { aspectOf } from "./pictures.ts";
 

@@ -1,17 +1,9 @@
-/** Frames to show. Animations are only ever drawn a frame at a time, so nothing moves unless it is played. */
+/** Frames to show on the page. */
 import type { AssetReport } from "#core";
-import { TIME_SLACK_S, indexAt } from "../state/desk.ts";
+import { FrameReader, scaled } from "../../engine/frame-reader.ts";
 
 const STILL_WIDTH = 320;
 const KEPT_STILLS = 200;
-/** A browser has few hardware decoders, and the checks need them. */
-const IDLE_MS = 8000;
-
-interface FrameSource {
-  width: number;
-  frameAt(time: number, width: number): Promise<OffscreenCanvas | undefined>;
-  close(): void;
-}
 
 export function hasPicture({ kind, facts }: AssetReport): boolean {
   return ["video", "animation", "image"].includes(kind) && Boolean(facts.width && facts.height);
@@ -19,77 +11,6 @@ export function hasPicture({ kind, facts }: AssetReport): boolean {
 
 export function aspectOf({ facts: { width, height } }: AssetReport): number {
   return width && height ? width / height : 16 / 9;
-}
-
-function scaled(image: CanvasImageSource, aspect: number, width: number): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(width, Math.max(1, Math.round(width / aspect)));
-  const context = canvas.getContext("2d");
-  if (context)
-    Object.assign(context, { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas;
-}
-
-async function openImage(file: File): Promise<FrameSource> {
-  const image = await createImageBitmap(file);
-  const frameAt = async (_: number, width: number): Promise<OffscreenCanvas> =>
-    scaled(image, image.width / image.height, width);
-  return { width: image.width, frameAt, close: () => image.close() };
-}
-
-async function openAnimation(file: File, { facts }: AssetReport): Promise<FrameSource> {
-  const type = `image/${/gif|webp/i.exec(facts.format ?? "")?.[0].toLowerCase() ?? "png"}`;
-  const decoder = new ImageDecoder({ data: await file.arrayBuffer(), type });
-  await decoder.tracks.ready;
-  const frames = decoder.tracks.selectedTrack?.frameCount ?? 1;
-  // A frame's start is only known once the one before it has been decoded.
-  const starts = [0];
-  async function frameAt(time: number, width: number): Promise<OffscreenCanvas> {
-    for (;;) {
-      const frameIndex = indexAt(starts, time);
-      const { image } = await decoder.decode({ frameIndex });
-      if (frameIndex + 1 < frames) starts[frameIndex + 1] = (starts[frameIndex] ?? 0) + (image.duration ?? 0) / 1e6;
-      try {
-        if (indexAt(starts, time) === frameIndex) return scaled(image, image.displayWidth / image.displayHeight, width);
-      } finally {
-        image.close();
-      }
-    }
-  }
-  return { width: facts.width ?? STILL_WIDTH, frameAt, close: () => decoder.close() };
-}
-
-async function openSource(file: File, report: AssetReport): Promise<FrameSource> {
-  if (report.kind === "video") return (await import("../../engine/media/frames.ts")).openFrames(file);
-  return report.kind === "animation" ? openAnimation(file, report) : openImage(file);
-}
-
-/** A decoder that is opened when a frame is wanted, and closed when none has been for a while. */
-export class FrameReader {
-  readonly #open: () => Promise<FrameSource>;
-  #source: Promise<FrameSource> | undefined;
-  #idle: ReturnType<typeof setTimeout> | undefined;
-
-  constructor(file: File, report: AssetReport) {
-    this.#open = () => openSource(file, report);
-  }
-
-  /** One call at a time. Undefined where the picture cannot be decoded. */
-  async frameAt(time: number, maxWidth: number): Promise<OffscreenCanvas | undefined> {
-    clearTimeout(this.#idle);
-    try {
-      const source = await (this.#source ??= this.#open());
-      return await source.frameAt(time + TIME_SLACK_S, Math.min(source.width, Math.round(maxWidth)));
-    } catch {
-      return undefined;
-    } finally {
-      this.#idle = setTimeout(() => this.#close(), IDLE_MS);
-    }
-  }
-
-  #close(): void {
-    this.#source?.then((source) => source.close()).catch(() => undefined);
-    this.#source = undefined;
-  }
 }
 
 interface Wish {

@@ -2,14 +2,16 @@ import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property, query, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
 import type { Plan, Timeline } from "#core";
+import { FrameReader } from "../../engine/frame-reader.ts";
+import { indexAt } from "../../engine/times.ts";
 import { PageElement } from "../element.ts";
 import { icon, type IconName } from "../parts/icons.ts";
 import { askFirst } from "../parts/modal.ts";
-import { desk, indexAt, playhead } from "../state/desk.ts";
+import { desk, playhead } from "../state/desk.ts";
 import type { Entry } from "../state/review.ts";
 import { clock, number } from "../words.ts";
 import { captions, fault, safeArea, zones } from "./overlays.ts";
-import { FrameReader, aspectOf, hasPicture, paint } from "./pictures.ts";
+import { aspectOf, hasPicture, paint } from "./pictures.ts";
 
 const MAX_WIDTH = 1920;
 /** A step through sound, which has no frames. */

@@ -1,5 +1,7 @@
 import { html } from "lit";
 import type { Profile } from "#core";
+import planSchema from "../../../../docs/schemas/plan.schema.json";
+import profileSchema from "../../../../docs/schemas/profile.schema.json";
 import { readPlan, readProfile } from "../../engine/index.ts";
 import { downloadJson } from "../download.ts";
 import { showModal } from "../parts/modal.ts";
@@ -8,10 +10,6 @@ import { review } from "../state/review.ts";
 import "./editor.ts";
 import type { EditorAction } from "./editor.ts";
 import { planFileName, profileFileName } from "./open.ts";
-
-const [planSchema = {}, profileSchema = {}] = Object.values(
-  import.meta.glob<object>("../../../../docs/schemas/{plan,profile}.schema.json", { eager: true, import: "default" }),
-);
 
 function showEditor(heading: string, intro: unknown, schema: object, value: unknown, actions: EditorAction[]): void {
   showModal(

@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
+import { exportReport } from "../../engine/index.ts";
 import { download } from "../download.ts";
 import { PageElement } from "../element.ts";
 import { icon } from "../parts/icons.ts";
@@ -53,9 +54,6 @@ export class ExportMenu extends PageElement {
     if (!report) return;
     this.isBusy = true;
     await notices.attempt("The report could not be exported", async () => {
-      const { exportReport } = (await Object.values(import.meta.glob("../../engine/exports.ts"))[0]?.()) as {
-        exportReport(...args: unknown[]): Promise<File>;
-      };
       download(await exportReport(report, format, job?.files));
     });
     this.isBusy = false;

@@ -1,18 +1,11 @@
 import { html, nothing, type TemplateResult } from "lit";
-import type { AssetReport, Domain, Report, Verdict } from "#core";
+import type { AssetReport, Domain, Report } from "#core";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
 import { isGap, itemsOf, tally, worstVerdict } from "../state/items.ts";
 import { isDeepening, isWorking, review } from "../state/review.ts";
-import { DOMAINS, count, number } from "../words.ts";
-import { examined, notRun } from "./coverage.ts";
+import { DOMAINS } from "../words.ts";
 import "./progress.ts";
-
-const HEADLINES: Record<Verdict, string> = {
-  fail: "Failed: not ready to upload",
-  incomplete: "Incomplete: not everything was checked",
-  pass_with_warnings: "Passed, with warnings",
-  pass: "Passed: no fault found",
-};
+import { HEADLINES, examined, sentencesOf } from "./summary.ts";
 
 /** While checks are still to come, a domain that only lacks them is shown as being checked. */
 export function domainBadges(assets: readonly AssetReport[], isPending: boolean): TemplateResult[] {
@@ -24,23 +17,12 @@ export function domainBadges(assets: readonly AssetReport[], isPending: boolean)
   });
 }
 
-function summary({ verdict, assets, notice }: Report): TemplateResult {
-  const found = tally(review.entries.flatMap(itemsOf));
-  const failed = assets.filter((asset) => asset.verdict === "fail").length;
-  const files =
-    failed > 0 ? `${number(failed)} of ${count(assets.length, "file")} failed` : count(assets.length, "file");
-  const [seen, skipped] = [examined(assets), notRun(assets)];
-  const hasPassed = verdict === "pass" || verdict === "pass_with_warnings";
-  const sentences = [
-    [assets.length > 1 && files, found].filter(Boolean).join(": "),
-    seen && `Examined ${seen}`,
-    skipped && `Not run: ${skipped}`,
-  ];
+function summary(report: Report): TemplateResult {
   return html`<div class="verdict-line">
-      <h1>${HEADLINES[verdict]}</h1>
-      <p class="cluster">${domainBadges(assets, false)}</p>
+      <h1>${HEADLINES[report.verdict]}</h1>
+      <p class="cluster">${domainBadges(report.assets, false)}</p>
     </div>
-    <p>${sentences.filter(Boolean).join(". ")}. ${hasPassed ? notice : nothing}</p>`;
+    <p>${sentencesOf(report)}</p>`;
 }
 
 function soFar(): TemplateResult {

@@ -2,9 +2,6 @@
 import type { Item } from "./items.ts";
 import { Store } from "./store.ts";
 
-/** Times in a report are rounded, so a frame's own time may fall just short of it. */
-export const TIME_SLACK_S = 0.0005;
-
 /** Apart from `desk`, because it changes with every frame. */
 class Playhead extends Store {
   time = 0;
@@ -60,17 +57,6 @@ class Desk extends Store {
     playhead.seek(0);
     this.changed();
   }
-}
-
-/** The index of the last of the rising `times` that is at or before `time`, or 0. */
-export function indexAt(times: readonly number[], time: number): number {
-  let [low, high] = [0, times.length - 1];
-  while (low < high) {
-    const middle = Math.ceil((low + high) / 2);
-    if ((times[middle] ?? Infinity) <= time + TIME_SLACK_S) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
 
 export const playhead = new Playhead();

@@ -15,21 +15,14 @@ function carriesFiles({ dataTransfer }: DragEvent): boolean {
 export class DropTarget extends PageElement {
   /** What a drop would do, while files are dragged over the page. */
   @state() private aim: "new" | "more" | undefined;
-  #listening: AbortController | undefined;
   #depth = 0;
 
-  override connectedCallback(): void {
-    super.connectedCallback();
-    const { signal } = (this.#listening = new AbortController());
+  constructor() {
+    super();
     for (const type of ["dragenter", "dragover", "dragleave", "drop"] as const) {
-      addEventListener(type, (event) => this.#drag(event), { signal });
+      this.listen(type, (event) => this.#drag(event));
     }
-    addEventListener("paste", (event) => this.#paste(event), { signal });
-  }
-
-  override disconnectedCallback(): void {
-    super.disconnectedCallback();
-    this.#listening?.abort();
+    this.listen("paste", (event) => this.#paste(event));
   }
 
   override render(): TemplateResult | typeof nothing {

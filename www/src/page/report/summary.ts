@@ -1,6 +1,14 @@
-import type { AssetReport, Coverage } from "#core";
-import { isGap } from "../state/items.ts";
+/** A report in a few sentences. */
+import type { AssetReport, Coverage, Report, Verdict } from "#core";
+import { isGap, itemsOf, tally } from "../state/items.ts";
 import { clock, count, number } from "../words.ts";
+
+export const HEADLINES: Record<Verdict, string> = {
+  fail: "Failed: not ready to upload",
+  incomplete: "Incomplete: not everything was checked",
+  pass_with_warnings: "Passed, with warnings",
+  pass: "Passed: no fault found",
+};
 
 function sum(assets: readonly AssetReport[], amount: (asset: AssetReport) => number | undefined): number {
   return assets.reduce((total, asset) => total + (amount(asset) ?? 0), 0);
@@ -27,7 +35,7 @@ export function examined(assets: readonly AssetReport[]): string {
 }
 
 /** What was not run: required checks by name, and the others by number. */
-export function notRun(assets: readonly AssetReport[]): string {
+function notRun(assets: readonly AssetReport[]): string {
   const rows = assets.flatMap((asset) => asset.rows).filter(({ result }) => result === "not_run");
   const gaps = [...new Set(rows.filter(isGap).map(({ title }) => title))];
   const optional = new Set(rows.filter((row) => !isGap(row)).map(({ check }) => check)).size;
@@ -36,4 +44,21 @@ export function notRun(assets: readonly AssetReport[]): string {
     optional > 0 && count(optional, "optional check"),
   ];
   return parts.filter(Boolean).join(", ");
+}
+
+/** What was found, what was examined and what was not run. */
+export function sentencesOf({ verdict, assets, notice }: Report): string {
+  const found = tally(assets.flatMap((report, index) => itemsOf({ index, report })));
+  const failed = assets.filter((asset) => asset.verdict === "fail").length;
+  const files =
+    failed > 0 ? `${number(failed)} of ${count(assets.length, "file")} failed` : count(assets.length, "file");
+  const [seen, skipped] = [examined(assets), notRun(assets)];
+  const hasPassed = verdict === "pass" || verdict === "pass_with_warnings";
+  const sentences = [
+    [assets.length > 1 && files, found].filter(Boolean).join(": "),
+    seen && `Examined ${seen}`,
+    skipped && `Not run: ${skipped}`,
+  ];
+  const told = sentences.filter(Boolean).map((sentence) => `${sentence}.`);
+  return [...told, ...(hasPassed ? [notice] : [])].join(" ");
 }
