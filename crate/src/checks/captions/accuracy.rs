@@ -36,7 +36,7 @@ impl Default for Accuracy {
 
 impl Check for Accuracy {
     const ID: &str = "captions.accuracy";
-    const TITLE: &str = "Captions say what is said";
+    const TITLE: &str = "Caption accuracy";
     const DOMAIN: Domain = Domain::Audio;
     const WHEN_NOT_CALLED_FOR: &str =
         "It needs a model and the video. Give both files, and run a deep check or name it in the plan's `require`.";

@@ -47,7 +47,7 @@ impl Default for Layout {
 
 impl Check for Layout {
     const ID: &str = "captions.layout";
-    const TITLE: &str = "Captions fit the screen";
+    const TITLE: &str = "Caption layout";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

@@ -27,7 +27,7 @@ impl Default for Parity {
 
 impl Check for Parity {
     const ID: &str = "captions.parity";
-    const TITLE: &str = "SRT and WebVTT agree";
+    const TITLE: &str = "SRT against WebVTT";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

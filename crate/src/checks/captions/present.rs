@@ -18,7 +18,7 @@ pub struct Present {
 
 impl Check for Present {
     const ID: &str = "captions.present";
-    const TITLE: &str = "Captions are there";
+    const TITLE: &str = "Required captions";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

@@ -34,7 +34,7 @@ struct Gauge<'a> {
 
 impl Check for Speed {
     const ID: &str = "captions.speed";
-    const TITLE: &str = "Captions can be read in time";
+    const TITLE: &str = "Caption reading speed";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

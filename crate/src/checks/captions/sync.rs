@@ -42,7 +42,7 @@ impl Default for CaptionSync {
 
 impl Check for CaptionSync {
     const ID: &str = "captions.sync";
-    const TITLE: &str = "Captions in time with the speech";
+    const TITLE: &str = "Caption sync";
     const DOMAIN: Domain = Domain::Audio;
     const WHEN_NOT_CALLED_FOR: &str = "It runs on a caption file that is given with its video, under the same name, and on a video's own tracks in a deep check.";
 

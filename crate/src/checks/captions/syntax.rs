@@ -18,7 +18,7 @@ pub struct Syntax {}
 
 impl Check for Syntax {
     const ID: &str = "captions.syntax";
-    const TITLE: &str = "Captions are well formed";
+    const TITLE: &str = "Caption syntax";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

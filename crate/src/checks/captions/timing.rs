@@ -40,7 +40,7 @@ impl Default for Timing {
 
 impl Check for Timing {
     const ID: &str = "captions.timing";
-    const TITLE: &str = "Captions come and go cleanly";
+    const TITLE: &str = "Caption timing";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

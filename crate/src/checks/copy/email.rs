@@ -41,7 +41,7 @@ impl Default for Email {
 
 impl Check for Email {
     const ID: &str = "copy.email";
-    const TITLE: &str = "The email is complete";
+    const TITLE: &str = "Parts of the email";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

@@ -24,7 +24,7 @@ pub struct Grounding {
 
 impl Check for Grounding {
     const ID: &str = "copy.grounding";
-    const TITLE: &str = "Figures have a source";
+    const TITLE: &str = "Sources for figures";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

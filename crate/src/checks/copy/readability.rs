@@ -30,7 +30,7 @@ impl Default for Readability {
 
 impl Check for Readability {
     const ID: &str = "copy.readability";
-    const TITLE: &str = "The copy is easy to read";
+    const TITLE: &str = "Reading level";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

@@ -46,7 +46,7 @@ impl Default for Seo {
 
 impl Check for Seo {
     const ID: &str = "copy.seo";
-    const TITLE: &str = "The article is ready for search";
+    const TITLE: &str = "Search listing";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

@@ -33,7 +33,7 @@ impl Default for Sms {
 
 impl Check for Sms {
     const ID: &str = "copy.sms";
-    const TITLE: &str = "The text message fits";
+    const TITLE: &str = "Text message length";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

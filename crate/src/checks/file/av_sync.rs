@@ -30,7 +30,7 @@ const CODEC_DELAY_SAMPLES: f64 = 3136.0;
 
 impl Check for AvSync {
     const ID: &str = "file.av_sync";
-    const TITLE: &str = "Tracks in step (lips are not seen)";
+    const TITLE: &str = "Track sync (lips are not seen)";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

@@ -19,7 +19,7 @@ const REPLACE: &str = "Export or copy the file again.";
 
 impl Check for Decode {
     const ID: &str = "file.decode";
-    const TITLE: &str = "Readable to the end";
+    const TITLE: &str = "Reading the file";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(_cx: &Context) -> bool {

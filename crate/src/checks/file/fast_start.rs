@@ -22,7 +22,7 @@ impl Default for FastStart {
 
 impl Check for FastStart {
     const ID: &str = "file.fast_start";
-    const TITLE: &str = "Starts playing at once";
+    const TITLE: &str = "Fast start";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

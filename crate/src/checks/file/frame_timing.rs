@@ -38,7 +38,7 @@ struct Gap {
 
 impl Check for FrameTiming {
     const ID: &str = "file.frame_timing";
-    const TITLE: &str = "No dropped frames";
+    const TITLE: &str = "Dropped frames";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

@@ -16,7 +16,7 @@ pub struct Privacy {
 
 impl Check for Privacy {
     const ID: &str = "file.privacy";
-    const TITLE: &str = "No location in the metadata";
+    const TITLE: &str = "Location in the metadata";
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {

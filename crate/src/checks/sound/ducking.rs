@@ -31,7 +31,7 @@ impl Default for Ducking {
 
 impl Check for Ducking {
     const ID: &str = "sound.ducking";
-    const TITLE: &str = "Speech is clear of the music";
+    const TITLE: &str = "Speech against music";
     const DOMAIN: Domain = Domain::Audio;
 
     fn applies(cx: &Context) -> bool {

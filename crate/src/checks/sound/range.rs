@@ -29,7 +29,7 @@ impl Default for Range {
 
 impl Check for Range {
     const ID: &str = "sound.range";
-    const TITLE: &str = "Even volume";
+    const TITLE: &str = "Changes in volume";
     const DOMAIN: Domain = Domain::Audio;
 
     fn applies(cx: &Context) -> bool {

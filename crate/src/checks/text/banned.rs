@@ -16,7 +16,7 @@ pub struct Banned {}
 
 impl Check for Banned {
     const ID: &str = "text.banned";
-    const TITLE: &str = "No banned words";
+    const TITLE: &str = "Banned words";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

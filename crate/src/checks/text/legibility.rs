@@ -80,7 +80,7 @@ impl Default for Legibility {
 
 impl Check for Legibility {
     const ID: &str = "text.legibility";
-    const TITLE: &str = "Readable text";
+    const TITLE: &str = "Text legibility";
     const DOMAIN: Domain = Domain::Visual;
     const WHEN_NOT_CALLED_FOR: &str = "Declare the text in the plan's `texts`, or run a deep check to have it read.";
 

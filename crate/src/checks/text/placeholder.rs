@@ -19,7 +19,7 @@ pub struct Placeholder {
 
 impl Check for Placeholder {
     const ID: &str = "text.placeholder";
-    const TITLE: &str = "No placeholder text";
+    const TITLE: &str = "Placeholder text";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

@@ -51,7 +51,7 @@ impl Default for SafeArea {
 
 impl Check for SafeArea {
     const ID: &str = "text.safe_area";
-    const TITLE: &str = "Text clear of edges and controls";
+    const TITLE: &str = "Text near edges and controls";
     const DOMAIN: Domain = Domain::Visual;
     const WHEN_NOT_CALLED_FOR: &str = "Declare the text in the plan's `texts`, or run a deep check to have it read.";
 

@@ -33,7 +33,7 @@ pub struct Watermark {
 
 impl Check for Watermark {
     const ID: &str = "text.watermark";
-    const TITLE: &str = "No watermarks";
+    const TITLE: &str = "Watermarks";
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {

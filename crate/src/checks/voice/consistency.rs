@@ -40,7 +40,7 @@ impl Default for Consistency {
 
 impl Check for Consistency {
     const ID: &str = "voice.consistency";
-    const TITLE: &str = "One steady voice";
+    const TITLE: &str = "Voice consistency";
     const DOMAIN: Domain = Domain::Audio;
     const WHEN_NOT_CALLED_FOR: &str =
         "It runs only when the plan's `require` names it, since many videos have two speakers.";

@@ -63,7 +63,7 @@ pub fn needs_tone(cx: &Context) -> bool {
 
 impl Check for Cues {
     const ID: &str = "voice.cues";
-    const TITLE: &str = "Pauses and tone follow the script";
+    const TITLE: &str = "Scripted pauses and tone";
     const DOMAIN: Domain = Domain::Audio;
     const WHEN_NOT_CALLED_FOR: &str = "It runs when the plan has a `script`.";
 

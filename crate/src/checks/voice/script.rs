@@ -41,7 +41,7 @@ pub fn needs_words(cx: &Context) -> bool {
 
 impl Check for Script {
     const ID: &str = "voice.script";
-    const TITLE: &str = "The script is said as written";
+    const TITLE: &str = "Speech against the script";
     const DOMAIN: Domain = Domain::Audio;
     const WHEN_NOT_CALLED_FOR: &str = "It runs when the plan has a `script`, and for its `terms` in a deep check.";
 
