@@ -3,7 +3,16 @@ import path from "node:path";
 import { chromium, type Browser } from "playwright-core";
 import { CommandError } from "./usage.ts";
 
-const PROGRAMS = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "microsoft-edge"];
+/** A headless shell comes last, because it uses no hardware decoder. */
+const PROGRAMS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "microsoft-edge",
+  "chromium-headless-shell",
+  "chrome-headless-shell",
+];
 const INSTALLED = [
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
   "/Applications/Chromium.app/Contents/MacOS/Chromium",
@@ -11,6 +20,26 @@ const INSTALLED = [
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
   "C:\\Program Files (x86)\\Microsoft\\Edge\\Application\\msedge.exe",
 ];
+/** Even a headless Chrome builds its toolbar's pages, which takes most of its start-up time. */
+const UNSEEN_FEATURES = [
+  "InitialWebUI",
+  "PreloadTopChromeWebUI",
+  "SpareRendererForSitePerProcess",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxFullPopup",
+  "WebUIOmniboxPopup",
+];
+/** Only the last `--disable-features` counts, so ours repeats those of Playwright's that keep the browser off the network. */
+const CALLING_FEATURES = [
+  "AimEnabled",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PreconnectToSearch",
+];
+const FLAGS = ["--disable-quic", `--disable-features=${[...UNSEEN_FEATURES, ...CALLING_FEATURES].join()}`];
 
 export function findBrowser(): string {
   const chosen = process.env.VERA_BROWSER;
@@ -30,7 +59,7 @@ export async function launchBrowser(): Promise<Browser> {
   // Chromium refuses to start its sandbox as root.
   const chromiumSandbox = process.getuid?.() !== 0 && !process.env.VERA_NO_SANDBOX;
   try {
-    return await chromium.launch({ executablePath, chromiumSandbox, args: ["--disable-quic"] });
+    return await chromium.launch({ executablePath, chromiumSandbox, args: FLAGS });
   } catch (error) {
     const cause = (error as Error).message.split("\n")[0];
     const advice = chromiumSandbox ? " In a container that allows no sandbox, set VERA_NO_SANDBOX=1." : "";
