@@ -99,8 +99,14 @@ impl Job {
         let own =
             |asset: &Asset| by_stem.get(&asset.name, &asset.folder).or(by_stem.get_by_stem(&asset.name, &asset.folder));
         let mut assigned: Vec<Option<usize>> = self.assets.iter().map(own).collect();
+        let lacks_plan = |(asset, plan): (&Asset, &Option<usize>)| plan.is_none() && asset.is(Format::is_media);
+        let has_unplanned_media = self.assets.iter().zip(&assigned).any(lacks_plan);
         for (index, file) in files.iter().enumerate() {
-            if file.stem().is_some() && !assigned.contains(&Some(index)) {
+            // When a render is renamed, its captions and its thumbnail must not take the plan away from it.
+            let is_lead = |asset: &Asset| !has_unplanned_media || !matches!(asset.kind(), Kind::Captions | Kind::Image);
+            let has_lead =
+                self.assets.iter().zip(&assigned).any(|(asset, plan)| *plan == Some(index) && is_lead(asset));
+            if file.stem().is_some() && !has_lead {
                 if files.len() > 1 {
                     let advice = "name it after its video, or leave it out";
                     return Err(UsageError(format!("no given file has this plan's name; {advice}")).within(&file.name));
@@ -120,8 +126,7 @@ impl Job {
             candidates.max_by_key(|(_, file)| file.folder.len()).map(|(index, _)| index)
         };
         // With one plan and no other video, the rest of the files are the same job.
-        let unplanned_media =
-            self.assets.iter().zip(&assigned).any(|(asset, plan)| plan.is_none() && asset.is(Format::is_media));
+        let unplanned_media = self.assets.iter().zip(&assigned).any(lacks_plan);
         let shared = (files.len() == 1 && !unplanned_media).then_some(0);
         let plans = self.assets.iter().zip(&assigned).map(|(asset, plan)| plan.or(of_folder(asset)).or(shared));
         Ok(plans.map(|plan| plan.map_or(0, |index| index + 1)).collect())

@@ -82,12 +82,18 @@ impl Job {
     /// Forgets what was measured to an order that the present settings no longer give.
     pub(super) fn drop_stale_readings(&mut self) {
         for asset in 0..self.assets.len() {
-            for &stage in StageName::ALL {
-                let Some(run) = self.schedule.issued[asset].get(&stage) else { continue };
-                let order = stage.order(&Context::new(self, asset));
-                if order.is_some_and(|order| crate::digest::of_value(&order) != run.order_digest) {
-                    self.forget(asset, stage);
+            // A stage gives no order once what it builds on is forgotten, so all are compared before any is forgotten.
+            loop {
+                let cx = Context::new(self, asset);
+                let is_stale = |stage: &StageName, run: &Issued| {
+                    stage.order(&cx).is_some_and(|order| crate::digest::of_value(&order) != run.order_digest)
+                };
+                let runs = self.schedule.issued[asset].iter();
+                let stale: Vec<_> = runs.filter(|(stage, run)| is_stale(stage, run)).map(|(stage, _)| *stage).collect();
+                if stale.is_empty() {
+                    break;
                 }
+                stale.into_iter().for_each(|stage| self.forget(asset, stage));
             }
         }
     }

@@ -39,6 +39,7 @@ fn each_video_takes_its_own_plan_with_its_sidecars_and_thumbnails() {
 fn a_lone_plan_covers_the_job_but_not_another_video() {
     assert_eq!(profiles(&job(&["a.mp4", "post.md"], &[("a.plan.json", X)]).unwrap()), ["x", "x"]);
     assert_eq!(profiles(&job(&["a_v2.mp4"], &[("a.plan.json", X)]).unwrap()), ["x"]);
+    assert_eq!(profiles(&job(&["a_v2.mp4", "a.srt"], &[("a.plan.json", X)]).unwrap()), ["x", "x"]);
     assert_eq!(profiles(&job(&["a.mp4", "b.mp4"], &[("a.plan.json", X)]).unwrap()), ["x", "general"]);
 }
 
