@@ -14,7 +14,7 @@ pub const MAX_FINDINGS: usize = 500;
 
 pub fn report(job: &Job) -> Report {
     let assets: Vec<AssetReport> = (0..job.assets.len()).map(|index| asset_report(job, index)).collect();
-    Report {
+    let mut report = Report {
         schema: report::SCHEMA.to_owned(),
         vera: report::VERSION.to_owned(),
         checked_at: job.settings.checked_at.clone(),
@@ -23,7 +23,9 @@ pub fn report(job: &Job) -> Report {
         deep: job.settings.deep,
         gate: gate::decide(job, &assets),
         assets,
-    }
+    };
+    gate::seal::apply(&mut report);
+    report
 }
 
 pub fn asset_report(job: &Job, index: usize) -> AssetReport {
@@ -44,7 +46,7 @@ pub fn asset_report(job: &Job, index: usize) -> AssetReport {
         profile: cx.rules.profile.name.clone(),
         plan_sha256: cx.rules.plan_sha256.clone(),
         scenes: if description.facts.duration.is_some() { cx.plan.scenes.clone() } else { Vec::new() },
-        trail: gate::trail(&cx, &description, &rows),
+        trail: gate::trail(&cx, &rows),
         description,
         rows,
     }
@@ -67,7 +69,9 @@ fn row(cx: &Context, entry: &Entry) -> Option<Row> {
     Some(gate::carry::row(cx, entry).unwrap_or_else(|| match (entry.judge)(cx) {
         Ok(outcome) => judged(cx, row, outcome),
         // What the plan demands cannot be waved through as beside the point.
-        Err(Skip::NotApplicable(reason)) if cx.plan_requires(entry.id) && cx.is_main() => {
+        Err(Skip::NotApplicable(reason))
+            if cx.plan_requires(entry.id) && (cx.is_main() || is_judged_nowhere(cx, entry)) =>
+        {
             skipped(row, Skip::NotRun(reason))
         }
         Err(skip) => skipped(row, skip),
@@ -77,6 +81,11 @@ fn row(cx: &Context, entry: &Entry) -> Option<Row> {
 fn is_required_in_vain(cx: &Context, entry: &Entry) -> bool {
     let applies_to = |index| (entry.applies)(&Context::new(cx.job, index));
     cx.plan_requires(entry.id) && cx.is_main() && !cx.job.under_same_plan(cx.index).any(applies_to)
+}
+
+fn is_judged_nowhere(cx: &Context, entry: &Entry) -> bool {
+    let others = cx.job.under_same_plan(cx.index).map(|index| Context::new(cx.job, index));
+    others.filter(entry.applies).all(|other| matches!((entry.judge)(&other), Err(Skip::NotApplicable(_))))
 }
 
 fn blank_row(cx: &Context, entry: &Entry, required: bool) -> Row {

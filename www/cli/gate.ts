@@ -18,8 +18,10 @@ export const GATE_FLAGS = {
   "judge-api": { type: "string" },
   "judge-model": { type: "string" },
   "judge-images": { type: "string" },
+  "judge-characters": { type: "string" },
   "judge-assets": { type: "string" },
   "judge-timeout": { type: "string" },
+  "judge-retries": { type: "string" },
 } as const;
 
 export const GATE_HELP = `\
@@ -32,8 +34,10 @@ export const GATE_HELP = `\
   --judge-api NAME       anthropic, or openai (the default; also for llama.cpp and Ollama)
   --judge-model NAME     The judge's model
   --judge-images N       The most pictures sent of one asset
+  --judge-characters N   The most characters sent of one asset
   --judge-assets N       The most assets sent of one job
-  --judge-timeout S      Seconds that one request to the judge may take`;
+  --judge-timeout S      Seconds that one request to the judge may take
+  --judge-retries N      How often a request to the judge is made again`;
 
 type GateValues = { [Flag in keyof typeof GATE_FLAGS]?: string };
 
@@ -96,9 +100,17 @@ function judgeOf(values: GateValues): JudgeSettings | undefined {
   if (!model) throw new CommandError("--judge-url needs --judge-model.");
   const number = (flag: keyof GateValues): number | undefined => {
     if (values[flag] === undefined) return undefined;
-    if (!(Number(values[flag]) > 0)) throw new CommandError(`--${flag} is a number over 0.`);
+    if (!/^\d+(\.\d+)?$/.test(values[flag])) throw new CommandError(`--${flag} is a number.`);
     return Number(values[flag]);
   };
-  const budget = { max_images: number("judge-images"), max_assets: number("judge-assets") };
-  return { api, url, model, timeout_s: number("judge-timeout"), ...budget };
+  return {
+    api,
+    url,
+    model,
+    max_images: number("judge-images"),
+    max_characters: number("judge-characters"),
+    max_assets: number("judge-assets"),
+    timeout_s: number("judge-timeout"),
+    retries: number("judge-retries"),
+  };
 }

@@ -11,8 +11,10 @@ const CHOICES: Choice[] = ["APPROVE_ANYWAY", "ABORT_JOB", "SKIP_THIS_CHECK", "RE
 
 export const COMMANDS: Record<string, { help: string; run(args: string[]): Promise<number> }> = {
   verify: {
-    help: `vera verify REPORT [FILE...] [--json]
-  Checks that a report is sound, and that it speaks for these files. Exit 0: it is. 1: it is not.`,
+    help: `vera verify REPORT [FILE...] [options]
+  Checks that a report is sound, and that it speaks for these files and plans. Exit 0: it does. 1: it does not.
+  --cleared              Also exit 1 unless the job may go on
+  --json                 Print the result as JSON`,
     run: verify,
   },
   decide: {
@@ -29,7 +31,8 @@ export const COMMANDS: Record<string, { help: string; run(args: string[]): Promi
 };
 
 async function verify(args: string[]): Promise<number> {
-  const { values, positionals } = parseArgs({ args, allowPositionals: true, options: { json: { type: "boolean" } } });
+  const options = { json: { type: "boolean" }, cleared: { type: "boolean" } } as const;
+  const { values, positionals } = parseArgs({ args, allowPositionals: true, options });
   if (positionals.length === 0) throw new CommandError("name the report to verify.");
   const locations = positionals.map(requireFile);
   const verification = await withEngine(async (page) => {
@@ -37,18 +40,16 @@ async function verify(args: string[]): Promise<number> {
     return files.evaluate(([report, ...rest]) => window.vera.verifyReport(report as File, rest));
   });
   console.log(values.json ? JSON.stringify(verification, null, 2) : written(verification));
-  return verification.holds ? 0 : 1;
+  return (values.cleared ? verification.proceed : verification.holds) ? 0 : 1;
 }
 
-function written({ holds, verdict, claims }: Verification): string {
+function written({ holds, verdict, proceed, claims }: Verification): string {
   const lines = claims.flatMap(({ claim, problems }) => [
     `${problems.length > 0 ? "NO " : "yes"}  ${claim}`,
     ...problems.map((problem) => `       ${problem.replace(/\p{Cc}/gu, " ")}`),
   ]);
-  const said = verdict?.replaceAll("_", " ");
-  return [...lines, "", holds ? `The report verifies. Its verdict is: ${said}.` : "The report does not verify."].join(
-    "\n",
-  );
+  const said = `Its verdict is: ${verdict?.replaceAll("_", " ")}. The job may ${proceed ? "" : "not "}go on.`;
+  return [...lines, "", holds ? `The report verifies. ${said}` : "The report does not verify."].join("\n");
 }
 
 async function decide(args: string[]): Promise<number> {

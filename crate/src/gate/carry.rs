@@ -1,6 +1,8 @@
 //! Rows that a re-check takes from the earlier report, because nothing that they rest on has changed.
 
 use super::earlier;
+use crate::checks::Check;
+use crate::checks::file::av_sync::AvSync;
 use crate::checks::registry::{self, Entry};
 use crate::context::Context;
 use crate::digest;
@@ -89,11 +91,21 @@ fn has_every_row(cx: &Context, before: &AssetReport, domain: Domain) -> bool {
     wanted.all(|entry| before.row(entry.id).is_some_and(|row| row.required))
 }
 
+/// `file.*` rows always run again, and would miss what only decoding shows. So a track that gave them something to
+/// report, such as a change of size or a drift, gets no basis, and is decoded every time.
+pub(super) fn basis_to_keep(cx: &Context, domain: Domain, rows: &[Row]) -> Option<String> {
+    let is_uneventful = match domain {
+        Domain::Visual => cx.asset.readings.picture.data().is_none_or(|seen| seen.sizes.len() < 2 && !seen.tone_mapped),
+        _ => rows.iter().filter(|row| row.check == AvSync::ID).all(|row| row.findings.is_empty()),
+    };
+    basis(cx, domain).filter(|_| is_uneventful)
+}
+
 /// A digest of all that the domain's rows rest on.
-pub(super) fn basis(cx: &Context, domain: Domain) -> Option<String> {
+fn basis(cx: &Context, domain: Domain) -> Option<String> {
     let digests = cx.asset.readings.tracks.done()?;
     let track = if domain == Domain::Visual { digests.picture.as_ref() } else { digests.sound.as_ref() }?;
-    Some(digest::of_bytes(format!("{track}:{}", rules_digest(cx)).as_bytes()))
+    Some(digest::of_value(&(track, cx.kind(), cx.is_main(), rules_digest(cx))))
 }
 
 /// No picture or sound row reads the records, the published address or the rubric, so a new score decodes nothing.
@@ -102,14 +114,7 @@ fn rules_digest(cx: &Context) -> String {
     let digest = || {
         let plan = Plan { standards: None, published: None, rubric: None, ..cx.plan.clone() };
         let limits: Vec<_> = registry::all().map(|entry| (entry.resolve)(&cx.rules.overrides(entry.id)).ok()).collect();
-        digest::of_value(&(
-            report::VERSION,
-            plan,
-            &cx.rules.profile,
-            limits,
-            cx.settings.deep,
-            &cx.settings.models.whisper,
-        ))
+        digest::of_value(&(report::VERSION, plan, &cx.rules.profile, limits, cx.settings.deep, &cx.settings.models))
     };
     cx.settings.gate.memo.rules_digests.borrow_mut().entry(key).or_insert_with(digest).clone()
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::{Case, GateStatus, Recipients, message, verify};
+use super::{Case, GateStatus, Recipients, message, seal, verify};
 use crate::job::names::comparable;
 use crate::phrase;
 use crate::report::Report;
@@ -80,12 +80,12 @@ pub fn record_decision(
         return Err(UsageError("this report does not verify, so nothing can be decided on it".to_owned()));
     }
     let gate = &mut report.gate;
-    if gate.escalation.is_none() && gate.status != GateStatus::Uncertain {
+    if gate.at_issue.is_empty() {
         let state = if gate.proceed { "may go on" } else { "has attempts left, and goes back" };
         return Err(UsageError(format!("there is nothing to decide: the job {state}")));
     }
     let case = Case::new(&report.assets, gate.attempt);
-    let at_issue = case.blocking_checks();
+    let at_issue = gate.at_issue.clone();
     let is_unclear = request.checks.is_empty() && at_issue.len() != 1;
     if request.choice == Choice::SkipThisCheck && (is_unclear || request.checks.iter().any(|id| !at_issue.contains(id)))
     {
@@ -98,6 +98,7 @@ pub fn record_decision(
     let low_confidence = over_signals && request.choice == Choice::ApproveAnyway;
     gate.decisions.push(Decision { request, attempt: gate.attempt, case: case.digest(), low_confidence });
     (gate.proceed, gate.message) = message::answer(&case, gate.escalation.as_ref(), &gate.decisions, recipients);
+    seal::apply(report);
     Ok(())
 }
 
@@ -112,9 +113,7 @@ pub(super) fn skipped_checks(decisions: &[Decision]) -> BTreeSet<&str> {
 /// The decision that settles this attempt, and whether it lets the job go on.
 pub(super) fn standing<'a>(case: &Case, decisions: &'a [Decision]) -> Option<(&'a Decision, bool)> {
     let skipped = skipped_checks(decisions);
-    let all_skipped = !case.blockers.is_empty()
-        && case.blockers.iter().all(|(_, row)| skipped.contains(row.check.as_str()))
-        && case.assets.iter().all(|asset| !asset.rows.is_empty());
+    let all_skipped = case.status != GateStatus::Cleared && case.without(&skipped).status == GateStatus::Cleared;
     match decisions.last().filter(|decision| decision.case == case.digest()) {
         Some(decision) => Some((decision, all_skipped || decision.request.choice == Choice::ApproveAnyway)),
         None if all_skipped => {

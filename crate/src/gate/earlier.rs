@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::verify;
+use super::{Decision, verify};
 use crate::context::Context;
 use crate::job::Job;
 use crate::job::names::{comparable, stem};
@@ -23,6 +23,11 @@ pub fn report(job: &Job) -> Option<&Report> {
 
 pub fn verifies(job: &Job) -> bool {
     link(job).verifies
+}
+
+/// What people decided on earlier attempts. A report that does not verify vouches for no decision.
+pub fn decisions(job: &Job) -> &[Decision] {
+    report(job).filter(|_| verifies(job)).map_or(&[], |report| &report.gate.decisions)
 }
 
 pub fn pairs(job: &Job) -> &[Option<usize>] {

@@ -47,13 +47,10 @@ pub struct Escalation {
     pub low_confidence: bool,
 }
 
-pub(super) fn tallies(job: &Job, case: &Case, skipped: &BTreeSet<&str>) -> Vec<Tally> {
+pub(super) fn tallies(job: &Job, case: &Case) -> Vec<Tally> {
     let mut counts = earlier_counts(job);
     let mut failing = BTreeSet::new();
-    for (index, row) in &case.blockers {
-        if row.result != RowResult::Fail || skipped.contains(row.check.as_str()) {
-            continue;
-        }
+    for (index, row) in case.blockers.iter().filter(|(_, row)| row.result == RowResult::Fail) {
         let asset = &case.assets[*index];
         let main =
             asset.belongs_to.unwrap_or_else(|| if asset.kind == Kind::Video { *index } else { job.main_of(*index) });
@@ -74,7 +71,7 @@ pub(super) fn tallies(job: &Job, case: &Case, skipped: &BTreeSet<&str>) -> Vec<T
 /// A new approach starts with a clean slate.
 fn earlier_counts(job: &Job) -> BTreeMap<(usize, Tallied), u32> {
     let Some(gate) = earlier::report(job).map(|report| &report.gate) else { return BTreeMap::new() };
-    let decided = gate.decisions.last().filter(|decision| decision.attempt == gate.attempt);
+    let decided = earlier::decisions(job).last().filter(|decision| decision.attempt == gate.attempt);
     if decided.is_some_and(|decision| decision.request.choice == Choice::RetryWithNewApproach) {
         return BTreeMap::new();
     }
@@ -86,15 +83,14 @@ fn earlier_counts(job: &Job) -> BTreeMap<(usize, Tallied), u32> {
         .collect()
 }
 
-pub(super) fn of(case: &Case, tallies: &[Tally], skipped: &BTreeSet<&str>) -> Option<Escalation> {
-    let open = || case.blockers.iter().map(|(_, row)| row).filter(|row| !skipped.contains(row.check.as_str()));
-    open().next()?;
+pub(super) fn of(case: &Case, tallies: &[Tally]) -> Option<Escalation> {
+    let open = || case.blockers.iter().map(|(_, row)| row);
     let is_spent = |tally: &&Tally| match tally.of {
         Tallied::Domain(_) => tally.failures >= DOMAIN_ATTEMPTS,
         Tallied::Signal(_) => tally.failures >= SIGNAL_ATTEMPTS,
     };
     let spent = tallies.iter().filter(|tally| tally.failing).find(is_spent);
-    let reason = match (spent, case.status) {
+    let mut reason = match (spent, case.status) {
         (Some(Tally { of, failures, .. }), _) => format!("{} has failed {failures} times.", of.name()),
         (None, GateStatus::Hold) => "The pre-upload signals hold the job.".to_owned(),
         // While something fails, the job goes back anyway, and the doubt may go with the next render.
@@ -104,6 +100,10 @@ pub(super) fn of(case: &Case, tallies: &[Tally], skipped: &BTreeSet<&str>) -> Op
         }
         (None, _) => return None,
     };
+    let low = case.low_unjudged_signals();
+    if !low.is_empty() {
+        reason += &format!(" The signals are not judged yet, and {} would fail.", phrase::list(low, "and"));
+    }
     let low_confidence = open().all(|row| row.check == Signals::ID);
     let default = if low_confidence { Choice::ApproveAnyway } else { Choice::AbortJob };
     Some(Escalation { reason, checks: case.blocking_checks(), options: Choice::ALL.to_vec(), default, low_confidence })

@@ -6,6 +6,7 @@ use tsify::Tsify;
 
 use super::{Case, Choice, Decision, Escalation, GateStatus, decision, distinct};
 use crate::checks::Check;
+use crate::checks::review::rubric::Rubric;
 use crate::checks::standards::signals::Signals;
 use crate::phrase;
 use crate::plan::standards::UploadSignal;
@@ -103,7 +104,8 @@ pub(super) fn answer(
 ) -> (bool, GateMessage) {
     let standing = decision::standing(case, decisions);
     let proceed = case.status == GateStatus::Cleared || standing.is_some_and(|(_, proceed)| proceed);
-    let return_to = makers(case, recipients);
+    let open = case.without(&decision::skipped_checks(decisions));
+    let return_to = makers(&open, recipients);
     let to = match standing.map(|(decision, _)| decision.request.choice) {
         _ if proceed => &recipients.cleared,
         Some(_) if !return_to.is_empty() => &return_to,
@@ -115,12 +117,12 @@ pub(super) fn answer(
             MessageBody::Decided { status: case.status, decision: decision.clone(), proceed },
             decided(decision, proceed),
         ),
-        None => undecided(case, escalation.cloned(), &return_to),
+        None => undecided(&open, escalation.cloned(), &return_to),
     };
     let ids = distinct(case.assets.iter().filter_map(|asset| asset.trail.video_id.as_deref()));
     let video_id = ids.first().filter(|_| ids.len() == 1).cloned();
-    let line =
-        format!("{} {news}", subject(case, video_id.as_deref())).split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = format!("{} {news}", subject(case, video_id.as_deref())).replace(char::is_control, " ");
+    let line = line.split_whitespace().collect::<Vec<_>>().join(" ");
     let (attempt, fingerprint) = (case.attempt, case.fingerprint());
     (proceed, GateMessage { body, to: to.clone(), line, video_id, attempt, fingerprint })
 }
@@ -131,7 +133,14 @@ fn undecided(case: &Case, escalation: Option<Escalation>, return_to: &[String]) 
         0 | 1 => String::new(),
         count => format!(" ({} more in the report.)", count - 1),
     };
-    let why = defects.first().map_or("nothing could be examined.".to_owned(), |first| clause(&first.finding.message));
+    let why = match defects.first() {
+        None => "nothing could be examined.".to_owned(),
+        // These start with a name of the user's.
+        Some(first) if [Signals::ID, Rubric::ID].contains(&first.check.as_str()) => {
+            first_sentence(&first.finding.message).to_owned()
+        }
+        Some(first) => clause(&first.finding.message),
+    };
     let fate = match (case.status, &escalation) {
         (GateStatus::Hold, _) => "is on hold",
         (_, Some(_)) => "needs a decision",
@@ -221,16 +230,20 @@ fn subject(case: &Case, video_id: Option<&str>) -> String {
     }
 }
 
-/// A message's first sentence, fit to follow a colon.
-fn clause(message: &str) -> String {
+fn first_sentence(message: &str) -> &str {
     let mut is_quoted = false;
     let end = message.char_indices().find(|(at, letter)| {
         is_quoted = *letter == '“' || (is_quoted && *letter != '”');
         !is_quoted && message[*at..].starts_with(". ")
     });
-    let sentence = end.map_or(message, |(at, _)| &message[..=at]);
+    end.map_or(message, |(at, _)| &message[..=at])
+}
+
+/// A message's first sentence, fit to follow a colon.
+fn clause(message: &str) -> String {
+    let sentence = first_sentence(message);
     let first_word = sentence.split(' ').next().unwrap_or_default();
-    // A name such as VISUAL_UNIQUENESS or R2 keeps its capitals.
+    // A name such as HEVC or R2 keeps its capitals.
     let is_plain = first_word.chars().skip(1).all(|letter| letter.is_lowercase() || letter == '\'');
     if is_plain { first_word.to_lowercase() + &sentence[first_word.len()..] } else { sentence.to_owned() }
 }

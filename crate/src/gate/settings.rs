@@ -78,6 +78,9 @@ impl GateSettings {
     pub fn validate(&self) -> Result<(), UsageError> {
         self.decisions.iter().try_for_each(|decision| decision.request.validate())?;
         self.reviews.iter().try_for_each(|review| check_score(Some(review.score)))?;
+        if self.reviews.iter().any(|review| review.by.trim().is_empty()) {
+            return Err(UsageError("a score needs the name of the person who gave it".to_owned()));
+        }
         self.judge.iter().try_for_each(|judge| judge.validate().map_err(|error| error.within("the judge")))
     }
 }

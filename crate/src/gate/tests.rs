@@ -2,12 +2,13 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::Span;
-use crate::checks::registry;
-use crate::checks::standards::signals;
+use crate::checks::standards::signals::{self, Signals};
+use crate::checks::{Check, registry};
 use crate::context::Context;
+use crate::digest;
 use crate::judge;
 use crate::read::container::Container;
-use crate::report::{Domain, Finding, Report, Severity};
+use crate::report::{Domain, Finding, Report, Row, RowResult, Severity, Verdict};
 use crate::settings::Settings;
 use crate::stages::Reading;
 use crate::stages::tracks::TrackDigests;
@@ -56,15 +57,19 @@ fn report(fixture: Fixture, faults: &[(&str, Finding)]) -> Report {
     for row in asset.rows.iter_mut().filter(|row| row.required) {
         row.findings = faults.iter().filter(|(check, _)| *check == row.check).map(|(_, found)| found.clone()).collect();
         if row.check == Signals::ID {
+            if faults.iter().any(|(check, _)| !skipped_earlier(&job).contains(check)) {
+                continue;
+            }
             let outcome = Signals::default().weigh(&signals::in_force(&cx), 0);
             (row.findings, row.measured) = (outcome.findings, outcome.measured);
         }
-        row.result = RowResult::of_findings(&row.findings);
+        (row.result, row.reason) = (RowResult::of_findings(&row.findings), Some("Made up.".to_owned()));
     }
     (asset.verdict, asset.domains) = (Verdict::of_rows(&asset.rows), Verdict::by_domain(&asset.rows));
-    asset.trail = trail(&cx, &asset.description, &asset.rows);
+    asset.trail = trail(&cx, &asset.rows);
     report.verdict = asset.verdict;
     report.gate = decide(&job, &report.assets);
+    seal::apply(&mut report);
     report
 }
 
@@ -204,6 +209,45 @@ fn a_skip_lasts_for_its_own_check_and_a_new_approach_resets_the_count() {
 }
 
 #[test]
+fn a_skip_that_was_written_into_a_report_lets_nothing_through() {
+    let mut edited = first_failure();
+    edited.gate.decisions = decided(second_failure(), Choice::SkipThisCheck).gate.decisions;
+    let gate = report(render("p", "s2", Some(&edited)), &silence()).gate;
+    assert_eq!((gate.proceed, gate.decisions.len(), gate.escalation.is_some()), (false, 0, true));
+}
+
+#[test]
+fn skipping_a_check_does_not_skip_the_signals_that_wait_for_it() {
+    let attempt = |previous: Option<&Report>, score: f64| {
+        let signals = json!([{"name": "Pace", "score": score, "threshold": 0.7}]);
+        report(render("p", "s", previous).plan(plan(json!({"standards": {"signals": signals}}))), &silence())
+    };
+    let second = |score| attempt(Some(&attempt(None, score)), score);
+    assert!(decided(second(0.9), Choice::SkipThisCheck).gate.proceed);
+
+    let mut low = second(0.3);
+    assert!(low.gate.escalation.as_ref().unwrap().reason.ends_with("Pace would fail."));
+    let (by, reason, at) = ("The producer".into(), "Agreed".into(), "2026".into());
+    let request =
+        DecisionRequest { choice: Choice::SkipThisCheck, by, reason, at, checks: vec!["sound.silence".into()] };
+    record_decision(&mut low, request, &Recipients::default()).unwrap();
+    assert!(!low.gate.proceed);
+    let third = attempt(Some(&low), 0.3).gate;
+    assert_eq!(
+        (third.status, third.proceed, third.at_issue),
+        (GateStatus::Failed, false, vec![Signals::ID.to_owned()])
+    );
+    assert!(third.message.line.starts_with("Video 12 is on hold: Pace scores 0.3"), "{}", third.message.line);
+    assert!(attempt(Some(&low), 0.9).gate.proceed);
+}
+
+#[test]
+fn a_track_that_gave_a_file_row_something_to_report_is_decoded_again() {
+    let drifting = report(render("p", "s", None), &[fault("file.av_sync", Severity::Warn, 0.0)]);
+    assert_eq!(carried(render("p", "s", Some(&drifting))), [true, false]);
+}
+
+#[test]
 fn a_decision_needs_a_person_a_reason_and_something_to_decide() {
     let refusal = |mut report: Report, by: &str, reason: &str| {
         let request = DecisionRequest {
@@ -235,7 +279,10 @@ fn each_kind_of_edit_breaks_its_own_claim() {
     let sound = json!(first_failure());
     assert!(verify::verify(&sound, &[]).holds);
     let failed = first_failure().assets[0].rows.iter().position(|row| row.check == "sound.silence").unwrap();
-    let edits: [(&str, &dyn Fn(&mut Value)); 9] = [
+    let edits: [(&str, &dyn Fn(&mut Value)); 12] = [
+        ("as Vera wrote", &|report| report["assets"][0]["profile"] = json!("youtube")),
+        ("as Vera wrote", &|report| report["gate"]["tallies"] = json!([])),
+        ("as Vera wrote", &|report| report["vera"] = json!("9.9.9")),
         ("SHA-256", &|report| report["assets"][0]["sha256"] = Value::Null),
         ("verdict follows", &|report| report["verdict"] = json!("pass")),
         ("verdict follows", &|report| report["gate"]["status"] = json!("CLEARED")),
@@ -252,8 +299,9 @@ fn each_kind_of_edit_breaks_its_own_claim() {
         let claims = verify::verify(&edited, &[]).claims;
         assert!(claims.iter().any(|it| it.claim.contains(claim) && !it.problems.is_empty()), "{claim}: {claims:?}");
     }
-    let other = DroppedCopy { master: None, name: "clip.mp4".into(), sha256: "0".repeat(64), bytes: 1 };
-    assert!(!verify::verify(&sound, &[other]).holds);
+    let other = verify::Exhibit { name: "clip.mp4".into(), sha256: "0".repeat(64), plan_sha256: None };
+    let plan = verify::Exhibit { plan_sha256: first_failure().assets[0].plan_sha256.clone(), ..other.clone() };
+    assert_eq!([other, plan].map(|file| verify::verify(&sound, &[file]).holds), [false, true]);
 }
 
 #[test]

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use tsify::Tsify;
 
 use super::likeness::{self, Likeness};
@@ -14,7 +13,7 @@ use crate::checks::standards::signals::{self, Signals};
 use crate::context::Context;
 use crate::digest;
 use crate::plan::standards::UploadSignal;
-use crate::report::{Description, Domain, Row};
+use crate::report::{Domain, Row};
 
 /// How many earlier renders an asset remembers.
 const MAX_EARLIER: usize = 20;
@@ -43,16 +42,13 @@ pub struct AssetTrail {
     /// A sketch of the footage and the script, for finding repeats.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub likeness: Option<Likeness>,
-    /// A checksum of the rows, the facts and the fields above. It shows an edit; it is no signature.
-    #[serde(default)]
-    pub seal: String,
 }
 
-pub fn trail(cx: &Context, description: &Description, rows: &[Row]) -> AssetTrail {
+pub fn trail(cx: &Context, rows: &[Row]) -> AssetTrail {
     let before = earlier::asset(cx.job, cx.index).into_iter();
     let renders = before.flat_map(|asset| asset.sha256.iter().chain(&asset.trail.earlier_renders));
-    let basis = |domain| Some((domain, carry::basis(cx, domain)?));
-    let mut trail = AssetTrail {
+    let basis = |domain| Some((domain, carry::basis_to_keep(cx, domain, rows)?));
+    AssetTrail {
         fingerprint: fingerprint(cx.asset.sha256(), cx.rules.plan_sha256.as_deref()),
         video_id: cx.plan.video_id.clone(),
         required_checks: rows.iter().filter(|row| row.required).map(|row| row.check.clone()).collect(),
@@ -60,33 +56,9 @@ pub fn trail(cx: &Context, description: &Description, rows: &[Row]) -> AssetTrai
         bases: [Domain::Audio, Domain::Visual].into_iter().filter_map(basis).collect(),
         signals: if Signals::applies(cx) { signals::in_force(cx) } else { Vec::new() },
         likeness: likeness::of(cx),
-        seal: String::new(),
-    };
-    trail.seal = trail.seal_over(description, rows);
-    trail
+    }
 }
 
 pub fn fingerprint(sha256: Option<&str>, plan_sha256: Option<&str>) -> String {
     digest::of_bytes(format!("{}:{}", sha256.unwrap_or_default(), plan_sha256.unwrap_or_default()).as_bytes())
-}
-
-impl AssetTrail {
-    pub(super) fn seal_over(&self, description: &Description, rows: &[Row]) -> String {
-        let mut content = serde_json::json!([Self { seal: String::new(), ..self.clone() }, description, rows]);
-        normalise(&mut content);
-        digest::of_value(&content)
-    }
-}
-
-/// Other programs rewrite 10.0 as 10, and drop nulls. Neither is an edit.
-fn normalise(value: &mut Value) {
-    match value {
-        Value::Number(number) => *value = number.as_f64().map(|real| real + 0.0).into(),
-        Value::Array(items) => items.iter_mut().for_each(normalise),
-        Value::Object(fields) => {
-            fields.retain(|_, field| !field.is_null());
-            fields.values_mut().for_each(normalise);
-        }
-        _ => {}
-    }
 }

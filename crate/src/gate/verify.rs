@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use tsify::Tsify;
 
-use super::{Case, DroppedCopy, GateStatus, decision, trail};
+use super::{Case, GateStatus, decision, seal, trail};
 use crate::asset::Kind;
 use crate::report::{AssetReport, NOTICE, Report, Row, RowResult, SCHEMA, Verdict};
 use crate::settings::{self, UsageError};
@@ -18,7 +18,18 @@ pub struct Verification {
     pub holds: bool,
     /// What the report says of the job, if it can be read.
     pub verdict: Option<Verdict>,
+    /// Whether the report verifies, and lets the job go on.
+    pub proceed: bool,
     pub claims: Vec<ReportClaim>,
+}
+
+/// A file that the report should speak for: one of its assets, or their plan.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Exhibit {
+    pub name: String,
+    pub sha256: String,
+    /// Set when the file reads as a plan.
+    pub plan_sha256: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Tsify)]
@@ -39,27 +50,29 @@ pub fn read(json: &Value) -> Result<Report, UsageError> {
     settings::from_json(json)
 }
 
-pub fn verify(json: &Value, files: &[DroppedCopy]) -> Verification {
+pub fn verify(json: &Value, files: &[Exhibit]) -> Verification {
     let report = read(json);
     let mut claims = vec![claim("It is a whole report", report.as_ref().err().map(ToString::to_string))];
     if let Ok(report) = &report {
-        claims.extend(claims_of(report, approval_marks(json)));
+        claims.extend(claims_of(report, json));
         if !files.is_empty() {
             claims.push(claim(
-                "The file is the one that was checked",
+                "Each given file is one that was checked",
                 files.iter().filter_map(|file| mismatch(report, file)),
             ));
         }
     }
     let holds = claims.iter().all(|claim| claim.problems.is_empty());
-    Verification { holds, verdict: report.ok().map(|report| report.verdict), claims }
+    let proceed = holds && report.as_ref().is_ok_and(|report| report.gate.proceed);
+    Verification { holds, proceed, verdict: report.ok().map(|report| report.verdict), claims }
 }
 
 pub fn holds(report: &Report) -> bool {
-    report.schema == SCHEMA && claims_of(report, Vec::new()).iter().all(|claim| claim.problems.is_empty())
+    report.schema == SCHEMA
+        && claims_of(report, &serde_json::json!(report)).iter().all(|claim| claim.problems.is_empty())
 }
 
-fn claims_of(report: &Report, approval_marks: Vec<String>) -> [ReportClaim; 7] {
+fn claims_of(report: &Report, json: &Value) -> [ReportClaim; 7] {
     let each = |problems: fn(&AssetReport) -> Vec<String>| {
         let named = move |asset: &AssetReport| {
             problems(asset).iter().map(|text| format!("{}: {text}", asset.name)).collect::<Vec<_>>()
@@ -69,6 +82,7 @@ fn claims_of(report: &Report, approval_marks: Vec<String>) -> [ReportClaim; 7] {
     let case = Case::new(&report.assets, report.gate.attempt);
     let no_assets = report.assets.is_empty().then(|| "it names no file".to_owned());
     let no_notice = (report.notice != NOTICE).then(|| "the notice is missing or reworded".to_owned());
+    let edited = (report.gate.seal != seal::of(json.clone())).then(|| "it was changed after the check".to_owned());
     [
         claim("It names each file's SHA-256", each(unnamed).chain(no_assets)),
         claim("Its verdict follows from its rows", each(unfounded).chain(unfounded_gate(report, &case))),
@@ -77,9 +91,9 @@ fn claims_of(report: &Report, approval_marks: Vec<String>) -> [ReportClaim; 7] {
             "Each row has its result and its limits",
             each(|asset| asset.rows.iter().filter_map(incomplete).collect()),
         ),
-        claim("Its rows are as Vera wrote them", each(edits)),
+        claim("It is as Vera wrote it", each(unchained).chain(edited)),
         claim("It says that it is not approval", no_notice),
-        claim("No machine marked it approved", approval_marks.into_iter().chain(unowned_approval(report, &case))),
+        claim("No machine marked it approved", approval_marks(json).into_iter().chain(unowned_approval(report, &case))),
     ]
 }
 
@@ -149,15 +163,9 @@ fn incomplete(row: &Row) -> Option<String> {
     (row.limit.is_empty() && has_limits()).then(|| format!("{} states no limits", row.check))
 }
 
-fn edits(asset: &AssetReport) -> Vec<String> {
+fn unchained(asset: &AssetReport) -> Vec<String> {
     let fingerprint = trail::fingerprint(asset.sha256.as_deref(), asset.plan_sha256.as_deref());
-    broken([
-        (asset.trail.fingerprint == fingerprint, "its fingerprint is not that of this file and plan"),
-        (
-            asset.trail.seal == asset.trail.seal_over(&asset.description, &asset.rows),
-            "its rows or facts were changed after the check",
-        ),
-    ])
+    broken([(asset.trail.fingerprint == fingerprint, "its fingerprint is not that of this file and plan")])
 }
 
 /// Vera writes no such field, so one that is there was added.
@@ -169,7 +177,7 @@ fn approval_marks(json: &Value) -> Vec<String> {
         let is_named = ["approv", "signed", "signoff", "sign_off"].iter().any(|word| key.to_lowercase().contains(word));
         let says_so = value.as_str().is_some_and(|text| text.eq_ignore_ascii_case("approved"));
         (is_named && !matches!(value, Value::Null | Value::Bool(false)))
-            || (says_so && !["name", "folder"].contains(&key.as_str()))
+            || (says_so && !["name", "folder", "video_id", "profile"].contains(&key.as_str()))
     });
     marks
         .map(|(key, _)| format!("the field `{key}` marks it approved, and no person's decision stands behind that"))
@@ -185,11 +193,15 @@ fn unowned_approval(report: &Report, case: &Case) -> Vec<String> {
     invalid.chain(broken([rule])).collect()
 }
 
-fn mismatch(report: &Report, file: &DroppedCopy) -> Option<String> {
-    if report.assets.iter().any(|asset| asset.sha256.as_ref() == Some(&file.sha256)) {
+fn mismatch(report: &Report, file: &Exhibit) -> Option<String> {
+    let is_its_plan = |asset: &AssetReport| file.plan_sha256.is_some() && asset.plan_sha256 == file.plan_sha256;
+    if report.assets.iter().any(|asset| asset.sha256.as_ref() == Some(&file.sha256) || is_its_plan(asset)) {
         return None;
     }
     let namesake = report.assets.iter().find(|asset| asset.name == file.name).and_then(|asset| asset.sha256.as_ref());
+    if namesake.is_none() && file.plan_sha256.is_some() {
+        return Some(format!("{}: no asset was judged by this plan", file.name));
+    }
     let expected =
         namesake.map_or("no asset in the report has it".to_owned(), |sha256| format!("the report's is {sha256}"));
     Some(format!("{}: its SHA-256 is {}, and {expected}", file.name, file.sha256))

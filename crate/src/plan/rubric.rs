@@ -20,7 +20,7 @@ pub struct Rubric {
     /// What the asset is for, for whoever scores it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub intent: Option<String>,
-    /// The file names of the assets to review. Without it, the job's main asset.
+    /// The file names of the assets to review. Without it, the job's main asset and all others of its kind.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub assets: Vec<String>,
     /// The lowest score that passes, from 0 to 10. Without it, the limit of `review.rubric` holds.

@@ -20,10 +20,14 @@ const MAX_PDF_BYTES: u64 = 200_000_000;
 const MAX_PAGES: usize = 1000;
 /// Type this much larger than the body's is a heading.
 const HEADING_SCALE: f64 = 1.08;
+/// The share of a page, at its top and at its foot, where running heads and page numbers stand.
+const MARGIN: f64 = 0.1;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
     pub lines: Vec<OutlineLine>,
+    /// A PDF's running heads and page numbers. They belong to no section.
+    pub furniture: Vec<String>,
     /// A JSON file's whole content.
     pub json: Option<String>,
 }
@@ -43,6 +47,8 @@ pub struct PdfRun {
     pub text: String,
     pub size: f64,
     pub ends_line: bool,
+    /// How far up its page it stands, from 0 to 1.
+    pub level: f64,
 }
 
 #[derive(Debug, Clone, Deserialize, Tsify)]
@@ -86,7 +92,7 @@ impl Document {
     pub fn of_json(bytes: &[u8]) -> Result<Self, Fault> {
         let json = settings::read_json(bytes)
             .map_err(|error| Fault::malformed(format!("The file cannot be read: {error}.")))?;
-        Ok(Self { lines: json_lines(&json), json: Some(json.to_string()) })
+        Ok(Self { lines: json_lines(&json), furniture: Vec::new(), json: Some(json.to_string()) })
     }
 
     /// A PDF names no headings, so they are told by the size of their type.
@@ -97,21 +103,37 @@ impl Document {
         let body = letters.iter().rev().max_by_key(|(_, count)| **count).map_or(0, |(size, _)| *size);
         let largest = letters.last_key_value().map_or(0, |(size, _)| *size);
         let line = |runs: &[PdfRun]| {
-            let size = runs.iter().filter(|run| !run.text.trim().is_empty()).map(tenths).min()?;
+            let inked = || runs.iter().filter(|run| !run.text.trim().is_empty());
             let text = runs.iter().map(|run| run.text.as_str()).collect::<String>().trim().to_owned();
-            Some(OutlineLine {
-                text,
-                heading: (size as f64 > body as f64 * HEADING_SCALE).then(|| largest - size),
-                line: None,
-            })
+            let is_marginal = inked().all(|run| !(MARGIN..1.0 - MARGIN).contains(&run.level));
+            Some((text, inked().map(tenths).min()?, is_marginal))
         };
-        Self { lines: runs.split_inclusive(|run| run.ends_line).filter_map(line).collect(), json: None }
+        let lines: Vec<_> = runs.split_inclusive(|run| run.ends_line).filter_map(line).collect();
+        let mut repeats: BTreeMap<String, usize> = BTreeMap::new();
+        for (text, ..) in lines.iter().filter(|(.., is_marginal)| *is_marginal) {
+            *repeats.entry(letters_of(text)).or_default() += 1;
+        }
+        let mut document = Self::default();
+        for (text, size, is_marginal) in lines {
+            let heading = (size as f64 > body as f64 * HEADING_SCALE).then(|| largest - size);
+            let is_running = |letters: String| ["", "page", "pageof", "of"].contains(&&*letters) || repeats[&letters] > 1;
+            if is_marginal && heading.is_none() && (size < body || is_running(letters_of(&text))) {
+                document.furniture.push(text);
+            } else {
+                document.lines.push(OutlineLine { text, heading, line: None });
+            }
+        }
+        document
     }
 
     /// JSON's keys are not among its words.
     fn worded(&self) -> impl Iterator<Item = &OutlineLine> {
         self.lines.iter().filter(|line| self.json.is_none() || line.heading.is_none())
     }
+}
+
+fn letters_of(text: &str) -> String {
+    text.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
 }
 
 /// Each key is a heading over its value, and an object's `title`, `heading` or `name` is one over the object.
@@ -151,7 +173,7 @@ pub fn passages(document: &Document) -> Vec<Passage> {
     if document.json.is_some() {
         texts.map(passage).collect()
     } else {
-        vec![passage(texts.collect::<Vec<_>>().join("\n"))]
+        vec![passage(texts.chain(document.furniture.iter().cloned()).collect::<Vec<_>>().join("\n"))]
     }
 }
 
@@ -161,7 +183,7 @@ mod tests {
 
     #[test]
     fn larger_type_is_a_heading_and_one_large_figure_in_a_line_is_not() {
-        let run = |text: &str, size, ends_line| PdfRun { text: text.to_owned(), size, ends_line };
+        let run = |text: &str, size, ends_line| PdfRun { text: text.to_owned(), size, ends_line, level: 0.5 };
         let runs = [
             run("Report", 24.0, true),
             run("Results", 16.0, true),
@@ -170,6 +192,17 @@ mod tests {
         ];
         let headings: Vec<_> = Document::of_pdf(&runs).lines.iter().map(|line| line.heading).collect();
         assert_eq!(headings, [Some(0), Some(80), None]);
+    }
+
+    #[test]
+    fn page_numbers_and_running_heads_are_set_aside_and_a_last_line_is_not() {
+        let run = |text: &str, size, level| PdfRun { text: text.to_owned(), size, ends_line: true, level };
+        let page = |number: &str, last| {
+            [run("Week 12 report", 11.0, 0.96), run(last, 11.0, 0.09), run(number, 11.0, 0.04), run("v2", 8.0, 0.02)]
+        };
+        let document = Document::of_pdf(&[page("Page 1 of 2", "Clicks rose by 5"), page("- 2 -", "in all")].concat());
+        let lines: Vec<_> = document.lines.iter().map(|line| line.text.as_str()).collect();
+        assert_eq!((lines, document.furniture.len()), (vec!["Clicks rose by 5", "in all"], 6));
     }
 
     #[test]

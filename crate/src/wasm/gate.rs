@@ -11,8 +11,9 @@ use web_sys::Blob;
 use super::{Throws, from_js, source, to_js};
 use crate::gate::earlier::{self, Identity};
 use crate::gate::learning::{self, Lessons};
-use crate::gate::verify::{self, MAX_REPORT_BYTES, Verification};
-use crate::gate::{self, DecisionRequest, DroppedCopy, Recipients};
+use crate::gate::verify::{self, Exhibit, MAX_REPORT_BYTES, Verification};
+use crate::gate::{self, DecisionRequest, Recipients};
+use crate::plan::{MAX_PLAN_BYTES, Plan};
 use crate::report::Report;
 use crate::settings::{self, UsageError};
 use crate::{Fault, digest, phrase};
@@ -44,9 +45,14 @@ pub fn read_recipients(name: &str, file: &Blob) -> Throws<Ts<Recipients>> {
 }
 
 #[wasm_bindgen(js_name = verifyReport)]
-pub fn verify_report(name: &str, report: &Blob, files: Vec<Ts<DroppedCopy>>) -> Throws<Ts<Verification>> {
-    let files = files.iter().map(from_js).collect::<Throws<Vec<_>>>()?;
-    to_js(&verify::verify(&json_of(name, report)?, &files))
+pub fn verify_report(name: &str, report: &Blob, names: Vec<String>, files: Vec<Blob>) -> Throws<Ts<Verification>> {
+    let json = json_of(name, report)?;
+    let exhibit = |(name, file): (String, &Blob)| {
+        let json = (file.size() <= MAX_PLAN_BYTES as f64).then(|| json_of(&name, file).ok()).flatten();
+        let plan_sha256 = json.and_then(|json| Plan::from_json(&json).ok()).map(|plan| digest::of_value(&plan));
+        Ok(Exhibit { sha256: sha256_of_file(file)?, name, plan_sha256 })
+    };
+    to_js(&verify::verify(&json, &names.into_iter().zip(&files).map(exhibit).collect::<Throws<Vec<_>>>()?))
 }
 
 #[wasm_bindgen(js_name = sha256OfFile)]

@@ -6,6 +6,7 @@ use super::outline::Outline;
 use super::vision;
 use crate::checks::prelude::*;
 use crate::plan::rubric::{self as planned, Criterion};
+use crate::read::format::Format;
 use crate::report::RowResult;
 use crate::stages::fetches::FetchRequest;
 
@@ -50,6 +51,7 @@ struct Reviewed<'a> {
     score: Option<f64>,
     evidence: Option<String>,
     scored_by: Option<String>,
+    problems: Vec<String>,
 }
 
 impl Check for Rubric {
@@ -71,6 +73,7 @@ impl Check for Rubric {
         let Some(rubric) = for_asset(cx) else { return Err(Skip::not_run(absent.unwrap_or_default())) };
         let threshold = rubric.threshold.unwrap_or(self.threshold);
         let outline = Outline::of(cx)?;
+        let is_scan = cx.asset.format() == Some(Format::Pdf) && outline.as_ref().is_some_and(|it| it.lines.is_empty());
         let mut outcome =
             Outcome::new(absent.map(|message| Finding::new(Severity::Uncertain, message, "Give that file too.")));
         let mut reviewed = Vec::new();
@@ -88,7 +91,12 @@ impl Check for Rubric {
             let is_scored = criterion.assert.is_none() || criterion.score.is_some();
             let (scoring, scorer) = scoring(cx, criterion).filter(|_| is_scored).unzip();
             let scoring = scoring.unwrap_or_default();
-            findings.extend(is_scored.then(|| shortfall(criterion, &scoring, outline.as_ref(), threshold)).flatten());
+            if is_scored {
+                let quotable = outline.as_ref().filter(|_| !is_scan);
+                let is_hearsay = is_scan && !matches!(scorer, Some(Scorer::Person(_)));
+                let doubt = || is_hearsay.then(|| unreadable_evidence(criterion));
+                findings.extend(shortfall(criterion, &scoring, quotable, threshold).or_else(doubt));
+            }
             if let Some(Scorer::Model(model)) = scorer {
                 outcome.opinion = true;
                 findings.iter_mut().for_each(|finding| finding.message += &format!(" This is the opinion of {model}."));
@@ -103,6 +111,7 @@ impl Check for Rubric {
                 score: scoring.score,
                 evidence: scoring.evidence,
                 scored_by,
+                problems: findings.iter().map(|finding| finding.message.clone()).collect(),
             });
             outcome.findings.extend(findings);
         }
@@ -114,10 +123,12 @@ impl Check for Rubric {
 /// The rubric that this asset is reviewed against.
 pub fn for_asset<'a>(cx: &Context<'a>) -> Option<&'a planned::Rubric> {
     let is_named = |name: &String| cx.file_named(name).is_some_and(|file| file.index == cx.index);
-    cx.plan
-        .rubric
-        .as_ref()
-        .filter(|rubric| if rubric.assets.is_empty() { cx.is_main() } else { rubric.assets.iter().any(is_named) })
+    let is_like_main = || cx.kind() == cx.job.assets[cx.job.main_of(cx.index)].kind();
+    let is_meant = |rubric: &&planned::Rubric| match rubric.assets.as_slice() {
+        [] => is_like_main(),
+        names => names.iter().any(is_named),
+    };
+    cx.plan.rubric.as_ref().filter(is_meant)
 }
 
 fn absent_asset<'a>(cx: &Context<'a>) -> Option<&'a String> {
@@ -185,8 +196,6 @@ fn shortfall(criterion: &Criterion, scoring: &Scoring, outline: Option<&Outline>
         |why: &str, fix: &str| Some(Finding::new(Severity::Fail, format!("{name} is unverified: {why}."), fix));
     let given =
         |field: &Option<String>| field.as_deref().map(str::trim).filter(|text| !text.is_empty()).map(str::to_owned);
-    // A scan has no text to quote from.
-    let outline = outline.filter(|outline| !outline.lines.is_empty());
     let Some(score) = scoring.score else {
         return unverified(
             "it has no score",
@@ -213,6 +222,11 @@ fn shortfall(criterion: &Criterion, scoring: &Scoring, outline: Option<&Outline>
         let finding = Finding::new(Severity::Fail, message, fix).against(score.to_string(), threshold.to_string());
         Finding { quote: outline.map(|_| evidence), ..finding }
     })
+}
+
+fn unreadable_evidence(criterion: &Criterion) -> Finding {
+    let message = format!("{} is unverified: the PDF holds no text to find its evidence in.", name(criterion));
+    Finding::new(Severity::Uncertain, message, "Score it yourself on the page, or export the PDF with a text layer.")
 }
 
 /// While a criterion is unverified, there is no overall score.

@@ -1,10 +1,12 @@
 use std::collections::HashSet;
 
 use crate::checks::prelude::*;
-use crate::gate::{GateStatus, earlier};
+use crate::gate::{self, GateStatus, earlier};
 use crate::judge;
 use crate::plan::standards::UploadSignal;
 use crate::report::Verdict;
+
+pub const WAITING: &str = "The signals are judged once sound, picture and standards pass.";
 
 /// The pre-upload gate ("Domain 11"), over the scores under `standards.signals` in the plan.
 ///
@@ -43,19 +45,24 @@ impl Check for Signals {
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         if !domains_pass(cx) {
-            return Err(Skip::not_run("The signals are judged once sound, picture and standards pass."));
+            return Err(Skip::not_run(WAITING));
         }
         Ok(self.weigh(&in_force(cx), supplied(cx).len()))
     }
 }
 
 impl Signals {
+    /// The lowest score that passes.
+    pub fn floor(&self, signal: &UploadSignal) -> f64 {
+        signal.threshold.max(self.hold_below)
+    }
+
     /// The first `fresh` signals are the plan's own; the rest are kept from the earlier attempt.
     pub fn weigh(&self, signals: &[UploadSignal], fresh: usize) -> Outcome {
         let mut findings = Vec::new();
         let mut failing = Vec::new();
-        for (index, UploadSignal { name, score, threshold }) in signals.iter().enumerate() {
-            if *score >= threshold.max(self.hold_below) {
+        for (index, signal @ UploadSignal { name, score, threshold }) in signals.iter().enumerate() {
+            if *score >= self.floor(signal) {
                 continue;
             }
             let low = if *score < self.hold_below {
@@ -66,7 +73,7 @@ impl Signals {
             let kept = if index < fresh { "" } else { " This is its earlier score, as the plan gives no new one." };
             let message = format!("{name} scores {score}; its threshold is {threshold}{low}.{kept}");
             let fix = "Rework what the signal measures, score it again, and check with the new score.";
-            let limit = threshold.max(self.hold_below).to_string();
+            let limit = self.floor(signal).to_string();
             findings.push(Finding::new(Severity::Fail, message, fix).against(score.to_string(), limit));
             failing.push(name);
         }
@@ -97,16 +104,17 @@ fn earlier_scores<'a>(cx: &Context<'a>) -> &'a [UploadSignal] {
     earlier::verified_asset(cx).map_or(&[], |asset| &asset.trail.signals)
 }
 
-/// Whether the asset, and the files that go out with it, pass everything else.
+/// Whether the asset, and the files that go out with it, pass every other check that a person has not skipped.
 fn domains_pass(cx: &Context) -> bool {
     let job = cx.job;
+    let skipped = gate::skipped_earlier(job);
     let is_first = job.main_of(cx.index) == cx.index;
     let goes_with_it = |other: &usize| {
         let accompanies = || job.owner_of(*other).map_or(is_first, |owner| owner == cx.index);
         *other == cx.index || (job.assets[*other].kind() != Kind::Video && accompanies())
     };
     job.under_same_plan(cx.index).filter(goes_with_it).all(|index| {
-        let rows = judge::rows(job, index, |entry| entry.id != Signals::ID);
+        let rows = judge::rows(job, index, |entry| entry.id != Signals::ID && !skipped.contains(entry.id));
         rows.iter().all(|row| row.verdict() <= Verdict::PassWithWarnings)
     })
 }

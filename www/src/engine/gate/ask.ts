@@ -2,6 +2,16 @@
 import type { Briefing } from "#core";
 
 const MAX_ANSWER_TOKENS = 8192;
+/** Longer than any time-out that the settings allow, so that the caller's is the only one. */
+const SDK_TIMEOUT_MS = 3_601_000;
+
+interface ClientOptions {
+  apiKey: string;
+  maxRetries: number;
+  timeout: number;
+  dangerouslyAllowBrowser: boolean;
+  fetchOptions: { redirect: "error" };
+}
 
 export interface Question {
   briefing: Briefing;
@@ -17,9 +27,9 @@ export function ask(question: Question): Promise<string | undefined> {
 }
 
 /** Local servers want no key, and the SDKs want one. The key goes to the endpoint alone, never after a redirect. */
-function clientOptions({ briefing, key }: Question) {
+function clientOptions({ key }: Question): ClientOptions {
   const fetchOptions = { redirect: "error" } as const;
-  return { baseURL: briefing.url, apiKey: key ?? "none", maxRetries: 0, dangerouslyAllowBrowser: true, fetchOptions };
+  return { apiKey: key ?? "none", maxRetries: 0, timeout: SDK_TIMEOUT_MS, dangerouslyAllowBrowser: true, fetchOptions };
 }
 
 async function askAnthropic(question: Question): Promise<string | undefined> {

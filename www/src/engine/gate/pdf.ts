@@ -41,10 +41,13 @@ export async function readPdf(
 
 async function runsOf(page: PDFPageProxy): Promise<PdfRun[]> {
   const items = (await page.getTextContent()).items.filter((item) => "str" in item);
+  const view = page.getViewport({ scale: 1 });
+  const levelOf = ([, , , , x = 0, y = 0]: number[]): number => 1 - view.convertToViewportPoint(x, y)[1] / view.height;
   page.cleanup();
-  return items.map(({ str, height, hasEOL }, index) => ({
+  return items.map(({ str, height, hasEOL, transform }, index) => ({
     text: str.replace(/\p{Surrogate}/gu, "\uFFFD"),
     size: Number.isFinite(height) ? height : 0,
+    level: levelOf(transform) || 0,
     ends_line: hasEOL || index === items.length - 1,
   }));
 }

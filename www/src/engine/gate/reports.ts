@@ -16,29 +16,37 @@ export function readRecipients(file: File): Promise<Recipients> {
 
 /** A downloaded copy, ready for `gate.copies`. */
 export async function digestCopy(file: File): Promise<DroppedCopy> {
-  // A large file takes seconds, which running jobs should not wait for.
+  return { name: file.name, bytes: file.size, sha256: await aside<string>("sha256OfFile", file) };
+}
+
+/** Checks the report itself, and that each of `files` is an asset or a plan that it speaks for. */
+export function verifyReport(report: File | Report, files: Iterable<File> = []): Promise<Verification> {
+  const saved = report instanceof File ? report : new File([JSON.stringify(report)], "the report");
+  const given = [...files];
+  const names = given.map(({ name }) => name);
+  return aside("verifyReport", saved.name, saved, names, given);
+}
+
+/** Digesting a large file takes seconds, which running jobs should not wait for. */
+async function aside<T>(name: "sha256OfFile" | "verifyReport", ...args: unknown[]): Promise<T> {
   const thread = new Thread<JudgeApi>(new Worker(new URL("../judge.worker.ts", import.meta.url), { type: "module" }));
   try {
-    const sha256 = (await thread.call((api) => api.callCore("sha256OfFile", [file]))) as string;
-    return { name: file.name, bytes: file.size, sha256 };
+    return (await thread.call((api) => api.callCore(name, args))) as T;
   } finally {
     thread.end();
   }
 }
 
-/** Checks the report itself, and that each of `files` is one that it speaks for. */
-export async function verifyReport(report: File | Report, files: Iterable<File> = []): Promise<Verification> {
-  const saved = report instanceof File ? report : new File([JSON.stringify(report)], "the report");
-  const copies: DroppedCopy[] = [];
-  for (const file of files) copies.push(await digestCopy(file));
-  return callCore("verifyReport", saved.name, saved, copies);
+type Request = Omit<DecisionRequest, "at">;
+
+/** The report with a person's decision beside its verdict. Rejects with a `UsageError` if none is due. */
+export function withDecision(report: Report, request: Request, recipients: Recipients = {}): Promise<Report> {
+  return callCore("recordDecision", JSON.stringify(report), { ...request, at: new Date().toISOString() }, recipients);
 }
 
-/** Gives the report with a person's decision beside its verdict. Rejects with a `UsageError` if none is due. */
-export function recordDecision(
-  report: Report,
-  request: Omit<DecisionRequest, "at">,
-  recipients: Recipients = {},
-): Promise<Report> {
-  return callCore("recordDecision", JSON.stringify(report), { ...request, at: new Date().toISOString() }, recipients);
+/** As `withDecision`, and the new message is dispatched on `globalThis`, as a job's messages are. */
+export async function recordDecision(report: Report, request: Request, recipients?: Recipients): Promise<Report> {
+  const decided = await withDecision(report, request, recipients);
+  globalThis.dispatchEvent(new CustomEvent(decided.gate.message.type, { detail: decided.gate.message }));
+  return decided;
 }

@@ -31,6 +31,9 @@ export async function run({
   }
   const pictures = await Promise.all(drawn.map(async ({ id, jpeg }) => ({ id, url: await dataUrl(jpeg) })));
   const key = secrets.judge_key?.trim() || undefined;
+  if (key && /[^ -~]/.test(key)) {
+    throw new StageFault("unsupported", "The judge's key holds a character that no key has. Copy it again.");
+  }
   for (let attempt = 1; ; attempt++) {
     const result = await attemptOnce({
       briefing,

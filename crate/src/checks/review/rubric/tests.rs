@@ -96,6 +96,20 @@ fn a_score_needs_evidence_that_is_in_the_asset() {
 }
 
 #[test]
+fn evidence_for_an_asset_with_no_text_is_never_taken_on_trust() {
+    let criteria = || json!([{"id": "T1", "score": 9, "evidence": "Clicks rose"}]);
+    assert!(message(asset("a.json", "[]", criteria()).row::<Rubric>()).contains("is not in the asset"));
+    let scan = Fixture::of("a.pdf", |readings| readings.document = Reading::Done(Document::default()));
+    assert_eq!(scan.plan(json!({"rubric": {"criteria": criteria()}})).row::<Rubric>().result, RowResult::Uncertain);
+}
+
+#[test]
+fn every_asset_of_the_main_kind_is_reviewed() {
+    let job = asset("a.md", MARKDOWN, json!([{"id": "T1"}])).and("b.md", |_| {}).and("logo.png", |_| {}).job();
+    assert_eq!([0, 1, 2].map(|index| Rubric::applies(&Context::new(&job, index))), [true, true, false]);
+}
+
+#[test]
 fn the_lowest_score_is_the_overall_one_and_a_failed_assert_fails_all() {
     let overall = |last: Value| {
         let criteria = json!([{"id": "A", "score": 10, "evidence": "Clicks"}, {"id": "B", "score": 8.5, "evidence": "Spend"}, last]);
