@@ -5,6 +5,7 @@ import "./styles/asset.css";
 import "./styles/player.css";
 import "./styles/timeline.css";
 import "./styles/forms.css";
+import "./gate/index.ts";
 import "./views/app.ts";
 
 if (import.meta.env.PROD) {

@@ -2,10 +2,12 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { until } from "lit/directives/until.js";
 import type { Changes, Defect, Report } from "#core";
+import { readReport } from "../../engine/gate/index.ts";
 import { badge } from "../parts/badge.ts";
-import { fold } from "../parts/fold.ts";
+import { picker } from "../parts/picker.ts";
 import { notices } from "../state/notices.ts";
-import { DOMAINS, moment, number } from "../words.ts";
+import type { GivenFile } from "../state/review.ts";
+import { moment, number } from "../words.ts";
 import { amendGate, gateSettings, recentReports } from "./options.ts";
 
 const LISTS = { fixed: "Fixed", remaining: "Remains", new: "New", unchecked: "Not checked again" } as const;
@@ -15,19 +17,24 @@ export function changesOf(report: Report, changes: Changes): TemplateResult {
   const summary = html`Attempt ${report.gate.attempt}: ${number(fixed.length)} fixed, ${number(remaining.length)}
   remaining, ${number(added.length)} new${unchecked.length > 0 ? `, ${number(unchecked.length)} not checked again` : ""}`;
   const lists = Object.entries(LISTS) as [keyof typeof LISTS, string][];
-  const content = (): TemplateResult =>
-    html`<div class="stack">
+  return html`<details open>
+    <summary>${summary}</summary>
+    <div class="stack">
       ${[...changes.notes, ...carried(report)].map((note) => html`<p class="muted">${note}</p>`)}
-      ${lists.map(([key, title]) => list(title, changes[key], key === "fixed", report.assets.length > 1))}
-    </div>`;
-  return fold(summary, content);
+      <div class="gate-changes">
+        ${lists.map(([key, title]) => list(title, changes[key], key === "fixed", report.assets.length > 1))}
+      </div>
+    </div>
+  </details>`;
 }
 
 function carried({ assets }: Report): string[] {
   return assets.flatMap(({ name, rows }) => {
-    const domains = new Set(rows.filter((row) => row.carried_from).map(({ domain }) => DOMAINS[domain].toLowerCase()));
-    const names = [...domains].join(" and ");
-    return names ? [`The ${names} results of ${name} are carried over, as nothing that they rest on has changed.`] : [];
+    const domains = new Set(rows.filter((row) => row.carried_from).map(({ domain }) => domain));
+    const tracks = [domains.has("visual") && "picture", domains.has("audio") && "sound"].filter(Boolean);
+    const [was, it] = tracks.length > 1 ? ["were", "they"] : ["was", "it"];
+    const note = `The ${tracks.join(" and ")} of ${name} ${was} not decoded again: ${it} passed, and did not change.`;
+    return tracks.length > 0 ? [note] : [];
   });
 }
 
@@ -45,31 +52,36 @@ function list(
     </li>`;
   return html`<section aria-label=${title}>
     <h2>${title}</h2>
-    <ul class="plain-list gate-list">
+    <ul class="plain-list gate-list scroll" tabindex="0">
       ${defects.map(item)}
     </ul>
   </section>`;
 }
 
-export function linkChooser(): unknown {
-  return until(recentReports().then(chooser));
+export function linkChooser(): TemplateResult {
+  const open = ([given]: GivenFile[]): Promise<void> => link(given && readReport(given.file));
+  return html`<div class="cluster">
+    ${until(recentReports().then(chooser))}
+    ${picker("Choose its earlier report", open, { kind: "json", classes: "small" })}
+  </div>`;
 }
 
-function chooser(reports: Report[]): TemplateResult | typeof nothing {
-  if (reports.length === 0) return nothing;
-  const linked = gateSettings().previous?.checked_at;
-  const link = (event: Event): Promise<void> => {
-    const previous = reports[(event.target as HTMLSelectElement).selectedIndex - 1];
-    return notices.attempt("The attempts could not be linked", () => amendGate({ previous }));
-  };
-  const option = ({ assets, checked_at, gate }: Report): TemplateResult =>
-    html`<option .selected=${checked_at === linked}>
-      ${assets[0]?.name}, attempt ${gate.attempt}, ${moment(checked_at ?? "")}
+function link(previous: Report | Promise<Report> | undefined): Promise<void> {
+  return notices.attempt("The attempts could not be linked", async () => amendGate({ previous: await previous }));
+}
+
+function chooser(recent: Report[]): TemplateResult {
+  const { previous } = gateSettings();
+  const isLinked = ({ checked_at }: Report): boolean => previous !== undefined && checked_at === previous.checked_at;
+  const reports = previous && !recent.some(isLinked) ? [previous, ...recent] : recent;
+  const option = (report: Report): TemplateResult =>
+    html`<option .selected=${isLinked(report)}>
+      ${report.assets[0]?.name}, attempt ${report.gate.attempt}, ${moment(report.checked_at ?? "")}
     </option>`;
-  return html`<label class="field">
-    This is a new render of
-    <select @change=${link}>
-      <option .selected=${!linked}>Nothing: it is a first attempt</option>
+  return html`<label class="inline-field">
+    New render of
+    <select @change=${(event: Event) => link(reports[(event.target as HTMLSelectElement).selectedIndex - 1])}>
+      <option .selected=${!previous}>Nothing: it is a first attempt</option>
       ${reports.map(option)}
     </select>
   </label>`;

@@ -1,7 +1,7 @@
 /** Where a job goes to a person. */
 import { html, nothing, type TemplateResult } from "lit";
 import type { Choice, Decision, Report } from "#core";
-import { recordDecision } from "../../engine/gate/index.ts";
+import { recordDecision, withDecision } from "../../engine/gate/reports.ts";
 import { history } from "../state/history.ts";
 import { library } from "../state/library.ts";
 import { preferences } from "../state/preferences.ts";
@@ -9,7 +9,7 @@ import { review } from "../state/review.ts";
 import { moment } from "../words.ts";
 import { gatePreferences } from "./choices.ts";
 import { submitting, type Answer } from "./form.ts";
-import { amendGate, gateSettings } from "./options.ts";
+import { amendGate } from "./options.ts";
 
 const CHOICES: Record<Choice, [label: string, effect: string]> = {
   APPROVE_ANYWAY: ["Approve anyway", "These exact files go on."],
@@ -30,8 +30,7 @@ export function decisionsOf(decisions: Decision[]): TemplateResult[] {
 }
 
 export function decisionForm(report: Report): TemplateResult {
-  const { escalation } = report.gate;
-  const checks = escalation?.checks ?? gapsOf(report);
+  const { escalation, at_issue: checks = [] } = report.gate;
   const choice = ([value, [label, effect]]: [string, [string, string]]): TemplateResult =>
     html`<label class="gate-choice">
       <input type="radio" name="choice" value=${value} required />
@@ -64,20 +63,16 @@ export function decisionForm(report: Report): TemplateResult {
   </form>`;
 }
 
-function gapsOf({ assets }: Report): string[] {
-  const gaps = assets.flatMap(({ rows }) => rows.filter((row) => row.required && row.result === "not_run"));
-  return [...new Set(gaps.map(({ check }) => check))];
-}
-
 async function decide(report: Report, answer: Answer, data: FormData): Promise<void> {
   const [choice, checks] = [answer("choice") as Choice, data.getAll("checks").map(String)];
   const request = { choice, checks, by: answer("by"), reason: answer("reason") };
-  const decided = await recordDecision(report, request, gatePreferences.choices.recipients);
-  preferences.choose({ reviewer: request.by });
+  const { recipients } = gatePreferences.choices;
   if (review.job) {
-    return amendGate({ decisions: [...(gateSettings().decisions ?? []), ...(decided.gate.decisions ?? []).slice(-1)] });
+    const { decisions = [] } = (await withDecision(report, request, recipients)).gate;
+    await amendGate({ decisions: decisions.filter(({ attempt }) => attempt === report.gate.attempt) });
+  } else {
+    await history.saveJob(review.id, await recordDecision(report, request, recipients), true);
+    await review.recall(review.id);
   }
-  await history.saveJob(review.id, decided, true);
-  globalThis.dispatchEvent(new CustomEvent(decided.gate.message.type, { detail: decided.gate.message }));
-  await review.recall(review.id);
+  preferences.choose({ reviewer: request.by });
 }

@@ -1,7 +1,7 @@
 /** Shows what the vision judge would be sent, and sends it on a person's word. */
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import type { Briefing } from "#core";
+import type { Briefing, Report } from "#core";
 import { picturesOf } from "../../engine/gate/pictures.ts";
 import { dataUrl, renderHtml } from "../../engine/gate/render.ts";
 import type { Job } from "../../engine/job.ts";
@@ -49,7 +49,7 @@ export class JudgePreview extends PageElement {
   override render(): TemplateResult {
     if (!this.previews) return html`<p class="muted">Preparing what would be sent…</p>`;
     const [first] = this.previews;
-    if (!first) return html`<p class="muted">There is nothing more to send.</p>`;
+    if (!first) return outcome(review.report);
     const pictures = this.previews.flatMap((preview) => preview.pictures).length;
     return html`<div class="stack">
       <p>
@@ -67,6 +67,13 @@ export class JudgePreview extends PageElement {
     const approved = [...(judge?.approved ?? []), ...(this.previews ?? []).map(({ briefing }) => briefing.digest)];
     return notices.attempt("The judge could not be asked", () => amendGate({ judge: judge && { ...judge, approved } }));
   }
+}
+
+function outcome(report: Report | undefined): TemplateResult {
+  const rows = report?.assets.flatMap(({ rows }) => rows.filter(({ check }) => check === "review.vision")) ?? [];
+  const setback = rows.find(({ required, result }) => required && result === "not_run")?.reason;
+  const answered = rows.some(({ required }) => required) && "The judge has answered. Any objection is a finding below.";
+  return html`<p class="muted">${setback ?? (answered || "There is nothing for the judge to look at.")}</p>`;
 }
 
 function shown({ name, briefing, pictures }: Preview): TemplateResult {

@@ -27,8 +27,7 @@ async function linkOf(files: readonly GivenFile[], options: JobOptions, reports:
   const outlines = assets.map(({ name, folder, video_id }) => ({ name, folder, video_id }));
   const [latest] = await findEarlierAttempts(outlines, reports);
   if (!latest || (latest.gate.status === "CLEARED" && !latest.gate.changes)) return {};
-  if (!(await isSameJob(latest, assets, job.files)))
-    return latest.gate.status === "CLEARED" ? {} : { previous: latest };
+  if (!(await isSameJob(latest, assets, job.files))) return latest.gate.proceed ? {} : { previous: latest };
   const { attempt, changes, decisions = [] } = latest.gate;
   return {
     previous: reports.find(({ gate }) => gate.fingerprint === changes?.since && gate.attempt === attempt - 1),

@@ -82,7 +82,6 @@ function publishedCopy({ name, sha256, rows }: AssetReport): TemplateResult {
   const take = (event: DragEvent): void => {
     // Anywhere else on the page, a drop starts a new check.
     event.preventDefault();
-    event.stopPropagation();
     void compare([...(event.dataTransfer?.files ?? [])].map((file) => ({ file, path: file.name })));
   };
   const fetchAgain = (): Promise<void> =>
@@ -108,8 +107,8 @@ function judge(report: Report): TemplateResult {
 }
 
 function question(report: Report): TemplateResult | typeof nothing {
-  const { escalation, status, message } = report.gate;
-  if (!escalation && status !== "UNCERTAIN") return nothing;
+  const { escalation, at_issue, message } = report.gate;
+  if (!at_issue) return nothing;
   if (message.type === "VERA_DECIDED") return fold("Decide again", () => decisionForm(report));
   if (!escalation) return fold("Decide without the missing checks", () => decisionForm(report));
   return html`<section class="stack gate-question" aria-label="Decision">

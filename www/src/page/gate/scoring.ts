@@ -16,6 +16,7 @@ interface Reviewed {
   score: number | null;
   evidence: string | null;
   scored_by: string | null;
+  problems: string[];
 }
 
 export function scoring(asset: AssetReport): TemplateResult | typeof nothing {
@@ -29,14 +30,19 @@ export function scoring(asset: AssetReport): TemplateResult | typeof nothing {
         Each criterion needs ${String(measured?.threshold)} out of 10, with evidence. For text, that is a quotation,
         word for word.
       </p>
-      ${criteria.map((criterion) => (criterion.is_scored ? form(asset, criterion) : html`<p>${title(criterion)}</p>`))}
+      ${criteria.map((criterion) => (criterion.is_scored ? form(asset, criterion) : title(criterion)))}
     </div>`;
   return fold(`Score the rubric of ${asset.name}: ${met} of ${criteria.length} criteria met`, content);
 }
 
-function title({ id, text, result, scored_by }: Reviewed): TemplateResult {
-  return html`${badge(result)} <strong>${id}</strong> ${text}
-    ${scored_by ? html`<span class="hint">Scored by ${scored_by}</span>` : nothing}`;
+function title({ id, text, result, scored_by, problems }: Reviewed): TemplateResult {
+  return html`<div aria-live="polite">
+    <p>
+      ${badge(result)} <strong>${id}</strong> ${text}
+      ${scored_by ? html`<span class="hint">Scored by ${scored_by}</span>` : nothing}
+    </p>
+    ${problems.map((problem) => html`<p class="hint">${problem}</p>`)}
+  </div>`;
 }
 
 function form({ sha256 }: AssetReport, criterion: Reviewed): TemplateResult {
@@ -48,7 +54,7 @@ function form({ sha256 }: AssetReport, criterion: Reviewed): TemplateResult {
     return amendGate({ reviews: [...(gateSettings().reviews ?? []), review] });
   };
   return html`<form class="stack gate-criterion" aria-label="Criterion ${id}" @submit=${submitting(record)}>
-    <p>${title(criterion)}</p>
+    ${title(criterion)}
     <div class="gate-grid">
       <label class="field">
         Score<input name="score" type="number" min="0" max="10" step="any" required value=${score ?? ""} />

@@ -8,7 +8,12 @@ import { gatePreferences, type GateChoices } from "./choices.ts";
 import { submitting, type Answer } from "./form.ts";
 import { amendGate } from "./options.ts";
 
-const BUDGET = { max_images: "Pictures an asset", max_assets: "Assets a job", timeout_s: "Seconds a request" } as const;
+const BUDGET = {
+  max_images: "Pictures an asset",
+  max_characters: "Characters an asset",
+  max_assets: "Assets a job",
+  timeout_s: "Seconds a request",
+} as const;
 
 const RECIPIENTS: Record<keyof Recipients, string> = {
   cleared: "A cleared job",

@@ -32,10 +32,12 @@ export class GateTools extends PageElement {
       );
     return html`<div class="stack">
       <h2>Verify a report</h2>
-      <p class="muted">Checks that a JSON report is sound and, given the file, that it speaks for that very file.</p>
+      <p class="muted">
+        Checks that a JSON report is sound and, given files or a plan, that it speaks for exactly those.
+      </p>
       <div class="cluster">${picker("Choose the report", takeReport, { kind: "json" })} ${this.report?.name}</div>
       <div class="cluster">
-        ${picker("Choose the file", takeFiles)} ${this.files.map(({ name }) => name).join(", ")}
+        ${picker("Choose its files", takeFiles)} ${this.files.map(({ name }) => name).join(", ")}
       </div>
       <div aria-live="polite">${typeof this.outcome === "object" ? verification(this.outcome) : this.outcome}</div>
       <h2>Data to learn from</h2>
@@ -55,7 +57,7 @@ export class GateTools extends PageElement {
   }
 }
 
-function verification({ holds, verdict, claims }: Verification): TemplateResult {
+function verification({ holds, verdict, proceed, claims }: Verification): TemplateResult {
   const item = ({ claim, problems }: ReportClaim): TemplateResult =>
     html`<li>
       ${problems.length > 0 ? badge("fail", "No") : badge("pass", "Yes")}
@@ -63,7 +65,7 @@ function verification({ holds, verdict, claims }: Verification): TemplateResult 
     </li>`;
   return html`<p class="callout" data-tone=${holds ? "pass" : "fail"}>
       <strong>${holds ? "The report verifies." : "The report does not verify."}</strong>
-      ${holds && verdict ? `Its verdict is: ${toneLabel(verdict)}.` : nothing}
+      ${holds && verdict ? `Its verdict is: ${toneLabel(verdict)}. The job may ${proceed ? "" : "not "}go on.` : nothing}
     </p>
     <ul class="plain-list gate-list">
       ${claims.map(item)}

@@ -24,6 +24,7 @@ export class ReportView extends PageElement {
   override render(): TemplateResult {
     if (review.problem) return this.#problem(review.problem);
     return html`${verdictBanner()}
+      <vera-gate></vera-gate>
       <div class="toolbar">
         ${review.given.length > 0 ? html`<vera-options></vera-options>` : this.#provenance()}
         <div class="cluster">

@@ -39,12 +39,13 @@ export class DropTarget extends PageElement {
   #drag(event: DragEvent): void {
     const target = event.target instanceof Element ? event.target : undefined;
     if (!carriesFiles(event) || !event.dataTransfer) return;
+    const isTaken = event.defaultPrevented;
     event.preventDefault();
     const aim = target?.closest("[data-aim=more]") ? "more" : "new";
     this.#depth += Number(event.type === "dragenter") - Number(event.type === "dragleave");
     if (event.type === "drop") {
       this.#depth = 0;
-      if (!document.querySelector("dialog[open]")) takeIn(transferred(event.dataTransfer), aim);
+      if (!isTaken && !document.querySelector("dialog[open]")) takeIn(transferred(event.dataTransfer), aim);
     }
     this.aim = this.#depth > 0 ? aim : undefined;
   }
