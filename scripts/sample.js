@@ -1,5 +1,5 @@
 // Makes the clip behind "Try a sample", with its captions and plan, in www/public/sample. It needs FFmpeg with drawtext
-// and flite. Its planted faults: a black gap, a scene that stops moving, quiet sound, and a caption too quick to read.
+// and flite. Its planted faults: a black gap, a scene that stops moving, quiet sound, and a caption that ends too soon.
 import { mkdirSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { ROOT, run } from "./lib/run.js";
@@ -47,10 +47,6 @@ Most trips in town
 are quicker on a bicycle.
 
 3
-00:00:05,700 --> 00:00:07,600
-[birds sing]
-
-4
 00:00:08,300 --> 00:00:11,500
 Pump up your tyres,
 and start on Monday.
@@ -64,7 +60,7 @@ and start on Monday.
  */
 function landscape({ sky, glow }, place, channel) {
   const [high = 0, low = 0] = [sky[channel], glow[channel]];
-  let colour = `lerp(lerp(${high},${low},min(1,pow(Y/250,2))),${[255, 248, 225][channel]},clip(34-hypot(X-${620 + place * 40},Y-${[185, 80, 225][place]}),0,1))`;
+  let colour = `lerp(lerp(${high},${low},min(1,pow(Y/250,2))),${[255, 248, 225][channel]},clip(34-hypot(X-${[660, 660, 560][place]},Y-${[185, 80, 225][place]}),0,1))`;
   for (const range of [0, 1, 2]) {
     const ridge = `${[215, 150, 250][place]}+${range * (place === 1 ? 75 : 36)}+${24 - range * 4}*sin(X/${70 + range * 25}+${place * 2 + range * 3})+7*sin(X/${23 + range * 9}+${place})`;
     colour = `lerp(${colour},${Math.round((high * 0.75 + low * 0.25) * (0.85 - range * 0.27))},clip(Y-(${ridge}),0,1))`;

@@ -46,7 +46,7 @@ export default defineConfig({
   // Without the first condition, Vite emits onnxruntime's wasm, which the site already has under models.
   resolve: { conditions: ["onnxruntime-web-use-extern-wasm", ...defaultClientConditions] },
   optimizeDeps: { exclude: ["onnxruntime-web", "@huggingface/transformers"] },
-  worker: { format: "es", rolldownOptions: { output: names } },
+  worker: { format: "es", rolldownOptions: { output: { ...names, entryFileNames: names.chunkFileNames } } },
   build: {
     target: "es2023",
     // Older targets would have light-dark() rewritten, and the choice of theme would stop working.

@@ -7,7 +7,7 @@ import { clip, write } from "../support/media.js";
 import { drop, exported, verdictOf, visit } from "../support/page.js";
 
 const note = write("note.txt", "We open at nine.");
-const video = clip("held.mp4", { seconds: 2, size: "320x180" });
+const video = clip("held.mp4", { seconds: 2, size: "320x180", af: "volume=-8dB" });
 
 let site;
 before(async () => (site = await openSite()));
@@ -25,7 +25,7 @@ function holdPictures() {
 
 const row = (page, name) => page.getByRole("row").filter({ hasText: name });
 
-test("a file is cancelled and retried, and a reload loses no finished result", async () => {
+test("findings show while a file is read, it is cancelled and retried, and a reload loses no finished result", async () => {
   const { page } = await visit(site, { before: holdPictures });
   await drop(page, [video, note]);
   await row(page, "note.txt").locator(".result").getByText("Passed").waitFor();
@@ -37,6 +37,10 @@ test("a file is cancelled and retried, and a reload loses no finished result", a
 
   await drop(page, [video, note]);
   await row(page, "held.mp4").getByRole("progressbar").waitFor();
+  await row(page, "held.mp4")
+    .getByText(/warning/)
+    .waitFor();
+  assert.match(await verdictOf(page, /Checking/), /Found so far: \d warning/);
   await page.getByRole("button", { name: "Cancel held.mp4" }).click();
   assert.match(await verdictOf(page), /^Incomplete/);
   await page.evaluate(() => (globalThis.holding = false));
@@ -44,16 +48,25 @@ test("a file is cancelled and retried, and a reload loses no finished result", a
   assert.match(await verdictOf(page, /Passed/), /50 of 50 frames/);
 });
 
-test("a folder becomes a table that is filtered and walked by keyboard, without its hidden files", async () => {
+test("a folder of 500 files becomes a table that is filtered and walked by keyboard, without its hidden files", async () => {
   const { page } = await visit(site);
   write("batch/.DS_Store", "x");
   write("batch/inner/empty.mp4", "");
-  const files = Array.from({ length: 20 }, (_, place) => write(`batch/note ${place}.txt`, `We open on day ${place}.`));
+  const files = Array.from({ length: 499 }, (_, place) => write(`batch/note ${place}.txt`, `We open on day ${place}.`));
+  page.setDefaultTimeout(600_000);
   await page.locator("input[webkitdirectory]").setInputFiles(path.dirname(files[0]));
-  assert.match(await verdictOf(page), /1 of 21 files failed/);
-  await page.getByRole("link", { name: "note 9.txt" }).press("ArrowDown");
+  assert.match(await verdictOf(page), /1 of 500 files failed/);
+  assert.equal(await page.locator("vera-files tbody tr").count(), 500);
+  await page.locator("vera-files tbody").evaluate((rows) => {
+    globalThis.redrawn = new Set();
+    const note = ({ target }) => globalThis.redrawn.add((target.closest ? target : target.parentElement).closest("tr"));
+    const everything = { subtree: true, childList: true, attributes: true, characterData: true };
+    new MutationObserver((changes) => changes.forEach(note)).observe(rows, everything);
+  });
+  await page.locator("vera-files a", { hasText: "note 9.txt" }).press("ArrowDown");
   await page.keyboard.press("Enter");
-  await page.getByRole("heading", { name: "note 10.txt" }).waitFor();
+  await page.locator("h2", { hasText: "note 10.txt" }).waitFor();
+  assert.ok((await page.evaluate(() => globalThis.redrawn.size)) <= 3, "only the rows that changed are drawn again");
   await page.getByRole("button", { name: "Failed 1" }).click();
   assert.deepEqual(await page.locator("vera-files tbody a").allInnerTexts(), ["empty.mp4"]);
 });
@@ -111,7 +124,7 @@ test("after one visit, which keeps no model or heavy library, a video is checked
   });
   server.close();
   assert.deepEqual(
-    kept.filter((url) => /models\/|on-use-|sample\//.test(url)),
+    kept.filter((url) => /models\/|on-use-|pdf|sample\//.test(url)),
     [],
   );
   await page.reload();
@@ -122,7 +135,7 @@ test("after one visit, which keeps no model or heavy library, a video is checked
 test("the sample shows its planted faults, with scenes and captions", async () => {
   const { page, requests } = await visit(site);
   await page.getByRole("button", { name: "Try a sample" }).click();
-  assert.match(await verdictOf(page), /^Failed.*300 of 300 frames.*4 captions/);
+  assert.match(await verdictOf(page), /^Failed.*300 of 300 frames.*3 captions/);
   const titles = (await page.locator(".finding-title").allInnerTexts()).join();
   for (const title of [/Black/, /Frozen/, /Loudness/, /speed/i]) assert.match(titles, title);
   await page.locator(".mark.cue").first().waitFor();

@@ -63,12 +63,31 @@ test("by keyboard, a finding shows its exact frame, and the player steps, plays 
   assert.match(await timeline.innerText(), /Findings.*Picture.*Scenes.*Brightness.*Motion.*Loudness/s);
 });
 
-test("every control can be reached with the Tab key", async () => {
-  const controls = page.locator("a:visible, button:visible:enabled, select:visible, input:visible, summary:visible");
-  const missed = await controls.evaluateAll((all) =>
-    all.filter(({ tabIndex }) => tabIndex < 0).map(({ outerHTML }) => outerHTML),
-  );
-  assert.deepEqual(missed, []);
+test("Watch plays across a finding, and comes back to its first frame", async () => {
+  await blank().getByRole("button", { name: "Watch" }).press("Enter");
+  await page.waitForFunction(() => {
+    const { played, paused } = document.querySelector("video");
+    return (
+      paused && Array.from(played, (_, part) => part).some((part) => played.start(part) < 1.6 && played.end(part) > 2.4)
+    );
+  });
+  await page.getByText("frame 41 of 100").waitFor();
+});
+
+test("the keys work before anything has the focus, and Tab reaches every control", async () => {
+  await page.locator("main").focus();
+  await page.keyboard.press("ArrowRight");
+  assert.match(await position(), /frame 42 /);
+
+  const controls = page.locator(":is(a, button:enabled, select, input, summary, [role=slider]):visible");
+  const amount = await controls.evaluateAll((all) => {
+    globalThis.unreached = new Set(all);
+    addEventListener("focusin", ({ target }) => globalThis.unreached.delete(target));
+    all[0].focus();
+    return all.length;
+  });
+  for (let presses = 0; presses < amount + 3; presses++) await page.keyboard.press("Tab");
+  assert.deepEqual(await page.evaluate(() => [...globalThis.unreached].map(({ outerHTML }) => outerHTML)), []);
 });
 
 test("overlays draw the safe area, and a zone while it lasts", async () => {
@@ -94,6 +113,11 @@ test("axe finds no violation in the report, light or dark, and a phone needs no 
   assert.deepEqual(await violations(page), []);
   await page.setViewportSize({ width: 360, height: 740 });
   assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+  await blank().getByRole("button").first().click();
+  await page.locator("vera-shown").getByText("Black for 0.8 s").waitFor();
+  assert.deepEqual(await violations(page), []);
+  await button("Back to the list").click();
+  await blank().locator(":focus").waitFor();
   await page.setViewportSize({ width: 1440, height: 900 });
 });
 
@@ -111,6 +135,16 @@ test("another profile is judged without decoding again", async () => {
   await page.getByLabel("Check for").selectOption("");
   await page.getByText("Audio: failed").waitFor({ state: "detached" });
   assert.equal(await page.evaluate(() => globalThis.stagesRun), 0);
+});
+
+test("the HTML report holds the finding's frame, needs no network, and has no violation", async () => {
+  const { text } = await exported(page, "HTML");
+  const saved = await site.browser.newPage({ offline: true, bypassCSP: true });
+  await saved.setContent(text);
+  const frame = saved.getByRole("img", { name: "The frame at 0:01.600" });
+  assert.equal(await frame.evaluate((image) => image.decode().then(() => image.naturalWidth)), 416);
+  assert.deepEqual(await violations(saved), []);
+  await saved.close();
 });
 
 test("a waiver is recorded with its reason, and its span goes into the next plan", async () => {
@@ -133,7 +167,7 @@ test("a waiver is recorded with its reason, and its span goes into the next plan
 test("a plan is edited in a form, refused with its cause, and then judged by", async () => {
   await button("Edit the plan").click();
   await page.locator("summary", { hasText: "Intended black" }).click();
-  const end = page.getByRole("group", { name: "Intended black 1" }).getByLabel("End");
+  const end = page.getByRole("group", { name: "Intended black 1" }).getByLabel("End (seconds)");
   await end.fill("1");
   await button("Judge by this plan").click();
   assert.match(await page.getByRole("dialog").getByRole("alert").innerText(), /black/);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use super::wording::{self, key};
+use crate::Region;
 use crate::asset::Kind;
 use crate::report::{AssetReport, Finding, Report, Row};
 
@@ -51,15 +52,37 @@ pub fn write(report: &Report, stills: &[Still]) -> String {
     let (verdict, style) = (wording::verdict(report.verdict), include_str!("report.css"));
     let gate: String = wording::gate(report).iter().map(|line| paragraph("", line)).collect();
     let assets: String = (0..report.assets.len()).map(|index| asset(report, index, stills)).collect();
+    let contents = contents(report);
     format!(
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n\
          <meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">\n\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <title>Vera report: {verdict}</title><style>\n{style}</style></head>\n\
          <body><main><header class=\"{}\"><h1>Vera report: <span class=\"tone\">{verdict}</span></h1>\n{gate}</header>\n\
-         {assets}</main><footer>{}</footer></body></html>\n",
+         {contents}{assets}</main><footer>{}</footer></body></html>\n",
         key(report.verdict),
         paragraph("quiet", &wording::provenance(report)),
+    )
+}
+
+/// A batch starts with its files, the worst first.
+fn contents(report: &Report) -> String {
+    if report.assets.iter().filter(|asset| asset.belongs_to.is_none()).count() < 2 {
+        return String::new();
+    }
+    let mut assets: Vec<_> = report.assets.iter().enumerate().collect();
+    assets.sort_by_key(|(_, asset)| std::cmp::Reverse(asset.verdict));
+    let item = |(index, asset): (usize, &AssetReport)| {
+        format!(
+            "<li class=\"{}\"><a href=\"#file-{index}\"><bdi>{}</bdi></a> <span class=\"tone\">{}</span></li>",
+            key(asset.verdict),
+            escaped(&wording::path(asset)),
+            wording::verdict(asset.verdict)
+        )
+    };
+    format!(
+        "<ul class=\"checks files\" aria-label=\"Files\">{}</ul>\n",
+        assets.into_iter().map(item).collect::<String>()
     )
 }
 
@@ -81,7 +104,7 @@ fn asset(report: &Report, index: usize, stills: &[Still]) -> String {
         .filter_map(|(name, digest)| Some(paragraph("quiet digest", &format!("{name} {}", digest.as_ref()?))))
         .collect();
     format!(
-        "<section><h2><bdi>{}</bdi> <span class=\"tone {}\">{}</span></h2>\n{}{}{findings}{gaps}{}{}{digests}</section>\n",
+        "<section id=\"file-{index}\"><h2><bdi>{}</bdi> <span class=\"tone {}\">{}</span></h2>\n{}{}{findings}{gaps}{}{}{digests}</section>\n",
         escaped(&wording::path(asset)),
         key(asset.verdict),
         wording::verdict(asset.verdict),
@@ -95,19 +118,32 @@ fn asset(report: &Report, index: usize, stills: &[Still]) -> String {
 fn finding(row: &Row, finding: &Finding, still: Option<&Still>) -> String {
     let picture = still.filter(|still| !still.jpeg.is_empty()).map(|still| {
         let time = crate::phrase::clock(still.time);
-        format!("<img alt=\"The frame at {time}\" src=\"data:image/jpeg;base64,{}\">", escaped(&still.jpeg))
+        let outline = finding.region.map(|Region(x, y, width, height)| {
+            let [x, y, width, height] = [x, y, width, height].map(|share| share * 100.0);
+            format!("<span style=\"left:{x:.1}%;top:{y:.1}%;width:{width:.1}%;height:{height:.1}%\"></span>")
+        });
+        format!(
+            "<figure><img alt=\"The frame at {time}\" src=\"data:image/jpeg;base64,{}\">{}</figure>",
+            escaped(&still.jpeg),
+            outline.unwrap_or_default()
+        )
     });
     let against = finding.measured.as_ref().zip(finding.limit.as_ref());
     let against = against.map(|(measured, limit)| format!("Measured: {measured} · Limit: {limit}"));
+    let fix = wording::with_code(
+        &finding.fix,
+        |text| escaped(text).into_owned(),
+        |code| format!("<code>{}</code>", escaped(code)),
+    );
     format!(
-        "<article class=\"{}\"><div><h3><span class=\"tone\">{}</span> {}</h3>\n{}{}{}{}{}</div>{}</article>\n",
+        "<article class=\"{}\"><div><h3><span class=\"tone\">{}</span> {}</h3>\n{}{}{}<p>Fix: {}</p>\n{}</div>{}</article>\n",
         key(finding.weight()),
         wording::severity(finding),
         escaped(&wording::title(row)),
         paragraph("quiet", &wording::place(finding)),
         paragraph("", &finding.message),
         paragraph("quiet", &against.unwrap_or_default()),
-        paragraph("", &format!("Fix: {}", finding.fix)),
+        fix,
         paragraph("", &wording::waiver(finding).unwrap_or_default()),
         picture.unwrap_or_default(),
     )

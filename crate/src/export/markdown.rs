@@ -18,10 +18,10 @@ fn asset(asset: &AssetReport) -> [String; 5] {
         let place = Some(wording::place(finding)).filter(|place| !place.is_empty());
         let place = place.map(|place| format!(" ({})", escaped(&place))).unwrap_or_default();
         let (tick, remedy) = match wording::waiver(finding) {
-            Some(waiver) => ('x', waiver),
-            None => (' ', format!("Fix: {}", finding.fix)),
+            Some(waiver) => ('x', escaped(&waiver)),
+            None => (' ', format!("Fix: {}", wording::with_code(&finding.fix, escaped, code))),
         };
-        format!("- [{tick}] **{heading}**{place}. {}\n  {}", escaped(&finding.message), escaped(&remedy))
+        format!("- [{tick}] **{heading}**{place}. {}\n  {remedy}", escaped(&finding.message))
     });
     let gaps = wording::gaps(asset).into_iter().map(|gap| format!("- [ ] **Not run.** {}", escaped(&gap)));
     [
@@ -33,12 +33,17 @@ fn asset(asset: &AssetReport) -> [String; 5] {
     ]
 }
 
+fn code(text: &str) -> String {
+    format!("`{}`", wording::one_line(text))
+}
+
 /// Escapes what Markdown, and the trackers that extend it, would read as markup, a mention or a link.
 fn escaped(text: &str) -> String {
     let mut out = String::new();
-    for (index, c) in wording::one_line(text).trim().char_indices() {
-        let is_list_mark = matches!(c, '-' | '+' | '=') && index == 0
-            || matches!(c, '.' | ')') && index > 0 && out.bytes().all(|byte| byte.is_ascii_digit());
+    for c in wording::one_line(text).chars() {
+        let lead = out.trim_start();
+        let is_list_mark = matches!(c, '-' | '+' | '=') && lead.is_empty()
+            || matches!(c, '.' | ')') && !lead.is_empty() && lead.bytes().all(|byte| byte.is_ascii_digit());
         let is_link = c == '/' && out.ends_with(':') || c == '.' && out.ends_with("www");
         if is_list_mark || is_link || r"\`*_[]<>#|~&!$@".contains(c) {
             out.push('\\');

@@ -1,17 +1,19 @@
 use super::*;
-use crate::Span;
-use crate::report::{Finding, Severity};
+use crate::report::{Finding, Severity, Verdict};
 use crate::testing::Fixture;
+use crate::{Region, Span};
 
 const NAME: &str = "=HYPERLINK(\"x\")<img src=x onerror=alert(1)>*a*.mp4";
 const CUE: &str = "<script>alert(1)</script> [a](b) @team | \x1b[2J\n002  001 V C";
+const FIX: &str = "-1 is the fix, in `<b>key</b>` or *there*";
 
 /// A video at 29.97 frames a second with one failure, whose name and message are full of markup.
 fn report() -> Report {
     let mut report = crate::judge::report(&Fixture::of(NAME, |_| {}).job());
     let asset = &mut report.assets[0];
     asset.description.facts.frame_rate = Some(30_000.0 / 1001.0);
-    let finding = Finding::new(Severity::Fail, CUE, "-1 is the fix").during(Span::new(60.06, 60.727));
+    let finding =
+        Finding::new(Severity::Fail, CUE, FIX).during(Span::new(60.06, 60.727)).inside(Region(0.1, 0.2, 0.5, 0.25));
     asset.rows[0].findings.push(finding);
     report
 }
@@ -36,6 +38,7 @@ fn html_holds_its_pictures_and_none_of_the_users_markup() {
         [select("script, [onerror], [onload]"), select("img"), select("img[src^='data:image/jpeg']")],
         [0, 1, 1]
     );
+    assert_eq!([select("b"), select("code"), select("figure span[style^='left:10.0%;top:20.0%']")], [0, 1, 1]);
     let shown: String = page.root_element().text().collect();
     assert!(shown.contains(NAME) && shown.contains(CUE));
 }
@@ -47,7 +50,7 @@ fn no_cell_is_a_formula_and_every_row_is_listed() {
     assert_eq!(records.len(), report().assets[0].rows.len());
     assert_eq!(
         (&records[0][0], &records[0][7], &records[0][14]),
-        (format!("'{NAME}").as_str(), "60.06", "'-1 is the fix")
+        (format!("'{NAME}").as_str(), "60.06", format!("'{FIX}").as_str())
     );
 }
 
@@ -58,7 +61,7 @@ fn markdown_renders_the_users_words_as_text() {
     let mut shown = String::new();
     for event in Parser::new(&ticket) {
         match event {
-            Event::Text(words) => shown.push_str(&words),
+            Event::Text(words) | Event::Code(words) => shown.push_str(&words),
             Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. } | Tag::Emphasis) => {
                 panic!("{event:?}")
             }
@@ -66,6 +69,26 @@ fn markdown_renders_the_users_words_as_text() {
         }
     }
     assert!(shown.contains(NAME) && shown.contains("<script>alert(1)</script> [a](b)") && !shown.contains("@team"));
+    assert!(shown.contains("Fix: -1 is the fix, in <b>key</b> or *there*"));
+}
+
+#[test]
+fn stray_backticks_in_a_fix_open_no_code_span() {
+    let marked = |fix| wording::with_code(fix, |text| format!("({text})"), |code| format!("[{code}]"));
+    assert_eq!([marked("a `b` c"), marked("a ` b"), marked("a `b``c` d")], ["(a )[b]( c)", "(a ` b)", "(a `b``c` d)"]);
+}
+
+#[test]
+fn a_batch_in_html_starts_with_its_files_the_worst_first() {
+    let mut batch = report();
+    assert!(!text(ExportFormat::Html).contains("href"));
+    batch.assets.push(batch.assets[0].clone());
+    (batch.assets[0].verdict, batch.assets[1].verdict) = (Verdict::Pass, Verdict::Fail);
+    let page = scraper::Html::parse_document(&export(&batch, ExportFormat::Html, &[]).text);
+    let links = scraper::Selector::parse(".files a").unwrap();
+    let listed: Vec<_> =
+        page.select(&links).map(|link| (link.attr("href").unwrap(), link.text().collect::<String>())).collect();
+    assert_eq!(listed, [("#file-1", NAME.to_owned()), ("#file-0", NAME.to_owned())]);
 }
 
 #[test]

@@ -35,6 +35,19 @@ pub fn one_line(text: &str) -> String {
     text.replace(steers, " ")
 }
 
+/// A fix, whose keys and commands stand between backticks. No backtick reaches `code`.
+pub fn with_code(fix: &str, text: fn(&str) -> String, code: fn(&str) -> String) -> String {
+    let parts: Vec<&str> = fix.split('`').collect();
+    if parts.len().is_multiple_of(2) || parts.iter().skip(1).rev().skip(1).any(|part| part.trim().is_empty()) {
+        return text(fix);
+    }
+    parts
+        .iter()
+        .enumerate()
+        .map(|(place, part)| if place.is_multiple_of(2) { text(part) } else { code(part) })
+        .collect()
+}
+
 pub fn path(asset: &AssetReport) -> String {
     if asset.folder.is_empty() { asset.name.clone() } else { format!("{}/{}", asset.folder, asset.name) }
 }

@@ -16,7 +16,7 @@ export function verdictLines(report: Report): TemplateResult {
 
 function line(tone: string, label: string, file: string, message: string, fix = ""): TemplateResult {
   return html`<li class=${tone}>
-    <strong>${label}</strong> <bdi>${file}</bdi>: ${prose(message)}
+    <strong>${label}</strong> <bdi>${file}</bdi>: ${message}
     ${fix ? html`<span class="fix">${prose(fix)}</span>` : nothing}
   </li>`;
 }

@@ -3,6 +3,7 @@ import { notices } from "./state/notices.ts";
 import { review, type GivenFile } from "./state/review.ts";
 
 const SAMPLE = ["sample.mp4", "sample.srt", "sample.plan.json"];
+const NAMES = new Intl.Collator("en", { numeric: true });
 
 /** What operating systems and tools leave in a folder. */
 function isClutter(name: string): boolean {
@@ -58,11 +59,15 @@ export async function sample(): Promise<GivenFile[]> {
   return Promise.all(fetched);
 }
 
+function byFolderAndName(a: GivenFile, b: GivenFile): number {
+  const folderOf = ({ path }: GivenFile): string => path.slice(0, path.lastIndexOf("/") + 1);
+  return NAMES.compare(folderOf(a), folderOf(b)) || NAMES.compare(a.path, b.path);
+}
+
 /** Starts a check of the files, or adds them to the one on screen. */
 export function takeIn(files: GivenFile[] | Promise<GivenFile[]>, as: "new" | "more" = "new"): void {
   void notices.attempt("The files could not be opened", async () => {
-    const byPath = new Intl.Collator("en", { numeric: true });
-    const given = (await files).toSorted((a, b) => byPath.compare(a.path, b.path));
+    const given = (await files).toSorted(byFolderAndName);
     if (given.length === 0) throw new Error("there is no file in what you gave.");
     await (as === "more" ? review.add(given) : review.start(given));
   });

@@ -79,6 +79,8 @@ const UNITS: Record<string, string> = {
   dbfs: "dBFS",
   dbtp: "dBTP",
   hz: "Hz",
+  mbps: "Mbit/s",
+  kbps: "kbit/s",
 };
 
 /** A key of a plan or a limit, as a label: `fail_s` is "Fail (seconds)". */

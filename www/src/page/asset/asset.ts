@@ -9,6 +9,7 @@ import { editPlan, planFileName } from "../forms/open.ts";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
 import { examined } from "../report/summary.ts";
 import { entryBadge, entryControl } from "../report/files.ts";
+import { domainBadges } from "../report/verdict.ts";
 import { desk, isInCell, type Cell } from "../state/desk.ts";
 import { bySeriousness, byTime, itemsOf, type Item } from "../state/items.ts";
 import { review, type Entry } from "../state/review.ts";
@@ -26,6 +27,7 @@ import type { Matrix } from "./matrix.ts";
 import { hasPicture } from "./pictures.ts";
 import "./player.ts";
 import type { Player } from "./player.ts";
+import "./shown.ts";
 import "./text.ts";
 import { thumbnails, thumbnailsFor } from "./thumbnails.ts";
 import { latestPlan } from "./waiver.ts";
@@ -80,6 +82,8 @@ export class AssetView extends PageElement {
       show: (item) => this.#show(item),
       showCell: (item) => (desk.show(item), this.matrix?.focusShown()),
       focus: (item) => this.#focus(item),
+      play: (item) => this.#play(item),
+      step: (way) => this.#stepThroughFindings(way),
     };
     const isPending = this.#entries.map((entry) => review.isPending(entry)).join();
     return html`${this.#header(open)} ${this.#nextPlan(open)}
@@ -95,7 +99,7 @@ export class AssetView extends PageElement {
             ></vera-findings>`,
           ),
         )}
-        <div class="viewer stack">${this.#viewer(open)}</div>
+        <div class="viewer stack">${this.#viewer(open)}<vera-shown .actions=${actions}></vera-shown></div>
       </div>`;
   }
 
@@ -119,7 +123,7 @@ export class AssetView extends PageElement {
         { name: review.plan?.name ?? stemOf(lead.report), plan: await latestPlan(lead.index) },
         { isForJob: true },
       );
-    const seen = isBatch && examined([open.report]);
+    const seen = isBatch && open.report.facts.duration && open.report.kind !== "captions" && examined([open.report]);
     return html`<div class="asset-header">
       <div>
         <div class="cluster">
@@ -129,6 +133,7 @@ export class AssetView extends PageElement {
         <p class="hint">${factsOf(open.report)}${seen ? ` · examined ${seen}` : ""}</p>
       </div>
       <div class="cluster">
+        ${isBatch ? domainBadges([open.report], review.isPending(open)) : nothing}
         ${family.length > 1 && !isBatch ? html`<nav class="cluster" aria-label="Files">${family.map(tab)}</nav>` : nothing}
         ${review.job ? html`<button class="quiet small" @click=${edit}>${open.report.plan_sha256 ? "Edit the plan" : "Write a plan"}</button>` : nothing}
       </div>
@@ -190,10 +195,19 @@ export class AssetView extends PageElement {
     desk.show(item);
     // What is wrong with a thumbnail, or with a caption file's text, does not show in the video.
     if (item.asset !== this.index && item.finding.start == null) return route.go("report", review.id, item.asset);
-    this.querySelector(".viewer")?.scrollTo({ top: item.finding.start == null ? undefined : 0 });
-    this.querySelector(item.finding.start == null ? "vera-text, vera-player" : "vera-player")?.scrollIntoView({
-      block: "nearest",
-    });
+    const target = item.finding.start == null ? "vera-text, vera-player" : "vera-player";
+    if (item.finding.start != null) this.querySelector(".viewer")?.scrollTo({ top: 0 });
+    this.querySelector(target)?.scrollIntoView({ block: this.#isListBeside ? "nearest" : "start" });
+  }
+
+  #play(item: Item): void {
+    const { start, end } = item.finding;
+    this.#show(item);
+    if (start != null) this.player?.playAround(start, end ?? start);
+  }
+
+  get #isListBeside(): boolean {
+    return getComputedStyle(this.querySelector(".viewer") ?? this).position === "sticky";
   }
 
   async #card({ key }: Item): Promise<HTMLElement | null> {
@@ -209,8 +223,7 @@ export class AssetView extends PageElement {
   /** Where the list is above the player, scrolling to the card would take the frame out of sight. */
   async #showInList(item: Item): Promise<void> {
     desk.show(item);
-    const isBeside = getComputedStyle(this.querySelector(".viewer") ?? this).position === "sticky";
-    if (isBeside) (await this.#card(item))?.scrollIntoView({ block: "nearest" });
+    if (this.#isListBeside) (await this.#card(item))?.scrollIntoView({ block: "nearest" });
   }
 
   #showCell(cell: Cell): void {

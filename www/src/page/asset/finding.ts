@@ -1,11 +1,13 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { Excuse, Finding } from "#core";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
+import { icon } from "../parts/icons.ts";
 import { prose } from "../parts/prose.ts";
 import { desk } from "../state/desk.ts";
 import type { Item } from "../state/items.ts";
 import { review, type Entry } from "../state/review.ts";
 import { clock, moment } from "../words.ts";
+import { gloss } from "./glossary.ts";
 import { box } from "./overlays.ts";
 import { aspectOf, hasPicture } from "./pictures.ts";
 import "./still.ts";
@@ -16,6 +18,10 @@ export interface FindingActions {
   open: number;
   show(item: Item): void;
   showCell(item: Item): void;
+  /** Plays the finding, with a little before and after. */
+  play(item: Item): void;
+  /** Shows the finding before or after the one that is shown. */
+  step(way: 1 | -1): void;
   /** Puts the keyboard's focus on the finding. */
   focus(item: Item): void;
 }
@@ -30,10 +36,25 @@ function whereIs({ start, end, line }: Finding): string {
   return end != null && end > start ? `${clock(start)} to ${clock(end)}` : clock(start);
 }
 
+function isPastEnd({ report }: Entry, { start }: Finding): boolean {
+  return (start ?? 0) > (report.facts.duration ?? Infinity);
+}
+
+/** No button invites anyone to watch flashing. */
+function playButton(entry: Entry, item: Item, actions: FindingActions): TemplateResult | typeof nothing {
+  const { row, finding } = item;
+  const media = mediaOf(entry);
+  const isTimed = media.file && ["video", "audio", "animation"].includes(media.report.kind) && finding.start != null;
+  if (!isTimed || row.check === "picture.flash" || isPastEnd(media, finding)) return nothing;
+  return html`<button class="quiet small" @click=${() => actions.play(item)}>
+    ${icon("play")}${row.domain === "audio" ? "Listen" : "Watch"}
+  </button>`;
+}
+
 function picture(entry: Entry, { row, finding }: Item): TemplateResult | typeof nothing {
   const media = mediaOf(entry);
   const isAboutPicture = finding.start != null || finding.box || /^(picture|thumbnail|text)\./.test(row.check);
-  if (!media.file || !hasPicture(media.report) || !isAboutPicture) return nothing;
+  if (!media.file || !hasPicture(media.report) || !isAboutPicture || isPastEnd(media, finding)) return nothing;
   return html`<div class="finding-picture" role="img" aria-label="The frame at ${clock(finding.start ?? 0)}">
     <div class="screen" style="--aspect: ${aspectOf(media.report)}">
       <vera-still .entry=${media} .time=${finding.start ?? 0}></vera-still>
@@ -78,6 +99,7 @@ export function findingCard(item: Item, actions: FindingActions): TemplateResult
     if (!(event.target as Element).closest(".finding-actions button") && getSelection()?.isCollapsed)
       actions.show(item);
   };
+  const term = gloss(`${finding.message} ${finding.measured ?? ""}`);
   const notes = [
     item.asset !== actions.open && entry.report.name,
     row.opinion && "a model's opinion",
@@ -105,7 +127,9 @@ export function findingCard(item: Item, actions: FindingActions): TemplateResult
       ${figures(finding)}
     </div>
     ${finding.waiver ? excuse(finding.waiver) : finding.fix ? html`<p class="fix"><strong>Fix:</strong> ${prose(finding.fix)}</p>` : nothing}
+    ${term ? html`<p class="hint">${term}</p>` : nothing}
     <div class="cluster finding-actions">
+      ${playButton(entry, item, actions)}
       ${
         finding.comp_id
           ? html`<button

@@ -17,6 +17,9 @@ const MAX_WIDTH = 1920;
 /** A step through sound, which has no frames. */
 const SOUND_STEP_S = 0.1;
 
+/** What is played before and after a finding. */
+const [LEAD_IN_S, LEAD_OUT_S] = [1, 0.5];
+
 type Overlay = "Safe area" | "Zones" | "Captions" | "Phone size";
 
 /**
@@ -55,16 +58,13 @@ export class Player extends PageElement {
 
   toggle(): void {
     if (playhead.isPlaying) return playhead.seek(this.#frameTime(playhead.time));
-    if (this.duration === 0) return;
-    const flashes = this.entry.report.rows.some(
-      ({ check, findings }) => check === "picture.flash" && findings.some(({ severity }) => severity !== "note"),
-    );
-    if (!flashes || this.#acceptsFlashing) return void this.#play();
-    const risk = "Flashing can cause seizures in some people. You can step through it frame by frame instead.";
-    askFirst("This picture flashes", risk, "Play anyway", () => {
-      this.#acceptsFlashing = true;
-      this.toggle();
-    });
+    const isAtEnd = playhead.time >= (this.timeline.frame_times.at(-1) ?? this.duration);
+    this.#whenSafe(() => this.#play(isAtEnd ? 0 : playhead.time, this.duration, this.duration));
+  }
+
+  /** Plays across a stretch, and comes back to its start. */
+  playAround(start: number, end: number): void {
+    this.#whenSafe(() => this.#play(Math.max(0, start - LEAD_IN_S), Math.min(this.duration, end + LEAD_OUT_S), start));
   }
 
   step(frames: number): void {
@@ -90,7 +90,7 @@ export class Player extends PageElement {
     const { time } = playhead;
     const on = (overlay: Overlay): boolean => this.overlays.has(overlay);
     const isMedia = report.kind === "video" || report.kind === "audio";
-    return html`<div class="stage" ?hidden=${!hasPicture(report)}>
+    return html`<div class="stage ${aspectOf(report) < 1 ? "upright" : ""}" ?hidden=${!hasPicture(report)}>
         <div
           class="screen ${on("Phone size") ? "phone" : ""}"
           style=${styleMap({ "--aspect": aspectOf(report) })}
@@ -108,7 +108,7 @@ export class Player extends PageElement {
         </div>
       </div>
       <div class="cluster spread transport">
-        ${this.duration > 0 ? this.#transport(isMedia) : nothing}
+        ${this.duration > 0 ? this.#transport(Boolean(report.facts.audio_codec)) : nothing}
         ${hasPicture(report) ? this.#overlayButtons() : nothing}
       </div>`;
   }
@@ -157,6 +157,19 @@ export class Player extends PageElement {
     </div>`;
   }
 
+  #whenSafe(play: () => Promise<void>): void {
+    if (this.duration === 0) return;
+    const flashes = this.entry.report.rows.some(
+      ({ check, findings }) => check === "picture.flash" && findings.some(({ severity }) => severity !== "note"),
+    );
+    if (!flashes || this.#acceptsFlashing) return void play();
+    const risk = "Flashing can cause seizures in some people. You can step through it frame by frame instead.";
+    askFirst("This picture flashes", risk, "Play anyway", () => {
+      this.#acceptsFlashing = true;
+      return play();
+    });
+  }
+
   #frameTime(time: number): number {
     return this.timeline.frame_times[indexAt(this.timeline.frame_times, time)] ?? time;
   }
@@ -177,10 +190,9 @@ export class Player extends PageElement {
     if (!playhead.isPlaying) this.showsVideo = false;
   }
 
-  async #play(): Promise<void> {
+  /** On reaching `to`, the playhead goes to `rest`. */
+  async #play(from: number, to: number, rest: number): Promise<void> {
     const run = (this.#run = {});
-    const isAtEnd = playhead.time >= (this.timeline.frame_times.at(-1) ?? this.duration);
-    const from = isAtEnd ? 0 : playhead.time;
     playhead.setPlaying(true);
     const video = await this.#startVideo(from);
     if (this.#run !== run) return;
@@ -189,8 +201,8 @@ export class Player extends PageElement {
     const tick = (): void => {
       if (this.#run !== run || !playhead.isPlaying) return;
       const time = video?.currentTime ?? from + (performance.now() - startedAt) / 1000;
-      if (video?.paused || video?.error || time >= this.duration)
-        return playhead.seek(this.#frameTime(Math.min(time, this.duration)));
+      if (time >= to || video?.ended) return playhead.seek(this.#frameTime(rest));
+      if (video?.paused || video?.error) return playhead.seek(this.#frameTime(time));
       playhead.advance(time);
       requestAnimationFrame(tick);
     };

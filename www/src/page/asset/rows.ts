@@ -71,8 +71,8 @@ export function skippedRows(rows: readonly FileRow[]): TemplateResult {
     ${[...byReason].map(
       ([reason, titles]) =>
         html`<li>
-          <p>${titles.join(" · ")}</p>
-          <p class="muted">${prose(reason)}</p>
+          <p>${prose(reason)}</p>
+          <p class="hint">${titles.join(" · ")}</p>
         </li>`,
     )}
   </ul>`;

@@ -37,7 +37,11 @@ export class Still extends PageElement {
     stillsOf(file, report).ask({
       time: this.time,
       isWanted,
-      grant: (picture) => isWanted() && paint(this.querySelector("canvas"), picture, width),
+      grant: (picture) => {
+        if (!isWanted()) return;
+        this.toggleAttribute("data-absent", !picture);
+        paint(this.querySelector("canvas"), picture, width);
+      },
     });
   }
 

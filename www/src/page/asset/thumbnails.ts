@@ -6,10 +6,10 @@ import "./still.ts";
 const SIDE_BY_SIDE = 4;
 
 const SIZES = [
-  [360, 202, "a phone's feed"],
-  [246, 138, "search results"],
-  [168, 94, "suggestions"],
   [48, 27, "a notification"],
+  [168, 94, "suggestions"],
+  [246, 138, "search results"],
+  [360, 202, "a phone's feed"],
 ] as const;
 
 function isThumbnail({ report }: Entry): boolean {
@@ -32,25 +32,27 @@ export function thumbnailsFor(open: Entry): Entry[] {
 
 export function thumbnails(entries: readonly Entry[]): TemplateResult {
   const figure = (entry: Entry, width: number, height: number): TemplateResult =>
-    html`<figure>
+    html`<figure style="width: ${width}px">
       <vera-still
         role="img"
         aria-label="${entry.report.name} at ${width}×${height}"
-        style="width: ${width}px; height: ${height}px"
+        style="height: ${height}px"
         .entry=${entry}
       ></vera-still>
-      <figcaption class="hint" ?hidden=${entries.length === 1 || width !== SIZES[0][0]}>
+      <figcaption class="hint" ?hidden=${entries.length === 1 || width === SIZES[0][0]}>
         ${entry.report.name}
       </figcaption>
     </figure>`;
   return html`<section class="card stack thumbnails">
     <h3>At the sizes people see</h3>
-    ${SIZES.map(
-      ([width, height, where]) =>
-        html`<div>
-          <p class="hint">${width}×${height}, as in ${where}</p>
-          <div class="cluster">${entries.map((entry) => figure(entry, width, height))}</div>
-        </div>`,
-    )}
+    <div class="scroll stack" role="group" aria-label="Thumbnails" tabindex="0">
+      ${SIZES.map(
+        ([width, height, where]) =>
+          html`<div>
+            <p class="hint">${width}×${height}, as in ${where}</p>
+            <div class="cluster">${entries.map((entry) => figure(entry, width, height))}</div>
+          </div>`,
+      )}
+    </div>
   </section>`;
 }

@@ -28,5 +28,5 @@ export function toneIcon(tone: Tone): TemplateResult {
 }
 
 export function badge(tone: Tone, label = toneLabel(tone)): TemplateResult {
-  return html`<span class="badge" data-tone=${tone}>${toneIcon(tone)}${label}</span>`;
+  return html`<span class="badge" data-tone=${tone}>${toneIcon(tone)}<span class="badge-label">${label}</span></span>`;
 }

@@ -5,8 +5,8 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Domain } from "#core";
 import { PageElement } from "../element.ts";
 import { badge, toneIcon, toneLabel, type Tone } from "../parts/badge.ts";
-import { isGap, itemsOf, tally } from "../state/items.ts";
-import { isWorking, review, type Entry } from "../state/review.ts";
+import { isGap, itemsOf, tally, type Item } from "../state/items.ts";
+import { isDeepening, isWorking, review, type Entry } from "../state/review.ts";
 import { addressOf, route } from "../state/route.ts";
 import { DOMAINS, kindOf, number } from "../words.ts";
 import { activityOf } from "./progress.ts";
@@ -28,6 +28,14 @@ function grouped(entries: readonly Entry[]): Entry[] {
   const lead = ({ index, report }: Entry): number => report.belongs_to ?? index;
   const follows = ({ report }: Entry): number => Number(report.belongs_to != null);
   return entries.toSorted((a, b) => lead(a) - lead(b) || follows(a) - follows(b));
+}
+
+/** What is being done to the file, or else what most needs attention in it. */
+function detailOf(entry: Entry, items: readonly Item[]): string | undefined {
+  const { report, progress } = entry;
+  if (review.isPending(entry)) return progress.state === "queued" && !isDeepening(entry) ? "" : activityOf(entry);
+  const isExplained = report.verdict === "incomplete" && (review.job || progress.state === "done");
+  return (isExplained && report.rows.find(isGap)?.reason) || items[0]?.finding.message;
 }
 
 export function entryBadge(entry: Entry): TemplateResult {
@@ -113,7 +121,6 @@ export class FileTable extends PageElement {
     const { index, report, progress } = entry;
     const isPending = review.isPending(entry);
     const items = itemsOf(entry).filter(({ tone }) => tone !== "note");
-    const gap = !isPending && review.job ? report.rows.find(isGap)?.reason : undefined;
     const domain = (name: string): TemplateResult => {
       const verdict = isPending ? undefined : report.domains[name as Domain];
       return html`<td class="domain" data-tone=${verdict ?? "none"}>
@@ -145,9 +152,7 @@ export class FileTable extends PageElement {
       ${Object.keys(DOMAINS).map(domain)}
       <td class="detail">
         <p>${tally(items) || (isPending || report.verdict !== "pass" ? "" : "Nothing")}</p>
-        <p class="hint">
-          ${isPending ? activityOf(entry) : report.verdict === "incomplete" && gap ? gap : items[0]?.finding.message}
-        </p>
+        <p class="hint">${detailOf(entry, items)}</p>
       </td>
       <td class="control">${entryControl(entry, isStop ? 0 : -1)}</td>
     </tr>`;

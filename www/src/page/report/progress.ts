@@ -39,8 +39,8 @@ export class JobProgress extends PageElement {
       ? (working.find(({ progress }) => progress.state === "running") ?? working[0])
       : undefined;
     const [share, detail] = deepening ? [deepening.progress.share, activityOf(deepening)] : this.#signal();
-    const files =
-      entries.length > 1 && `${number(entries.length - working.length)} of ${count(entries.length, "file")} done`;
+    const done = entries.filter((entry) => !review.isPending(entry)).length;
+    const files = entries.length > 1 && `${number(done)} of ${count(entries.length, "file")} done`;
     return html`<progress aria-label="Progress" value=${share}></progress>
       <p class="hint">${[files, detail].filter(Boolean).join(" · ")}</p>`;
   }

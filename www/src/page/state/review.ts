@@ -169,11 +169,16 @@ class Review extends Store {
     await this.judgeAgain();
   }
 
+  /** A plan that the job refuses is not left looking as if it had been judged by. */
   async usePlan(plan: SavedPlan | undefined): Promise<void> {
-    this.plan = plan;
-    delete this.extras.plan;
-    this.nextPlans.clear();
-    await this.judgeAgain();
+    await notices.attempt("The plan cannot be used", async () => {
+      await this.job?.configure({ ...this.options, plan: plan?.plan });
+      this.plan = plan;
+      delete this.extras.plan;
+      this.nextPlans.clear();
+      await this.judgeAgain();
+    });
+    this.changed();
   }
 
   async waive(waiver: Waiver): Promise<void> {

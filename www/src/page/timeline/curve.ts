@@ -5,7 +5,6 @@ import type { Curve } from "#core";
 import { PageElement } from "../element.ts";
 import type { View } from "./lanes.ts";
 
-const HEIGHT = 30;
 /** Mid tones, which show on the light and the dark theme alike. */
 const [LINE, AREA] = ["#5585d6", "#5585d630"];
 /** Silence reads as far below anything audible, and would flatten the rest of the curve. */
@@ -15,6 +14,7 @@ const QUIETEST_LUFS = -60;
 export class CurveLane extends PageElement {
   @property({ attribute: false }) curve!: Curve;
   @property({ attribute: false }) view!: View;
+  @property({ attribute: false }) height = 0;
   #plot: uPlot | undefined;
 
   override disconnectedCallback(): void {
@@ -28,7 +28,7 @@ export class CurveLane extends PageElement {
     const plot = (this.#plot ??= new uPlot(this.#options(), [[], []], this));
     plot.batch(() => {
       if (plot.data[0] !== curve.times) plot.setData([curve.times, curve.values], false);
-      if (plot.width !== view.pixels) plot.setSize({ width: view.pixels, height: HEIGHT });
+      if (plot.width !== view.pixels) plot.setSize({ width: view.pixels, height: this.height });
       plot.setScale("x", { min: view.from, max: view.to });
     });
   }
@@ -44,7 +44,7 @@ export class CurveLane extends PageElement {
   #options(): uPlot.Options {
     return {
       width: this.view.pixels,
-      height: HEIGHT,
+      height: this.height,
       padding: [3, 0, 1, 0],
       legend: { show: false },
       cursor: { show: false },

@@ -22,6 +22,7 @@ const PHRASE_PX = 90;
 const TICK_PX = 80;
 const TICKS_S = [0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400];
 const LABELS_JOINED = 30;
+const FINDING_ROWS = 3;
 
 export const LANES: { name: string; kinds: MarkKind[] }[] = [
   { name: "Scenes", kinds: ["scene"] },
@@ -83,16 +84,28 @@ export function marks(all: readonly Mark[], view: View): TemplateResult[] {
   });
 }
 
-export function findingMarks(
-  items: readonly Item[],
-  shown: Item | undefined,
-  view: View,
-  show: (item: Item) => void,
-): TemplateResult[] {
+type TimedItem = Stretch & { item: Item };
+
+/** Findings that overlap go in rows of their own, as far as there are rows. Zooming does not change them. */
+export function findingRows(items: readonly Item[]): TimedItem[][] {
   const timed = items.flatMap((item) => {
     const { start, end } = item.finding;
     return start == null || item.tone === "note" ? [] : [{ item, start, end: end ?? start }];
   });
+  const rows: TimedItem[][] = [[]];
+  for (const part of timed.sort((a, b) => a.start - b.start)) {
+    const free = rows.findIndex((row) => (row.at(-1)?.end ?? 0) <= part.start);
+    (rows[free >= 0 ? free : Math.min(rows.length, FINDING_ROWS - 1)] ??= []).push(part);
+  }
+  return rows;
+}
+
+export function findingMarks(
+  timed: readonly TimedItem[],
+  shown: Item | undefined,
+  view: View,
+  show: (item: Item) => void,
+): TemplateResult[] {
   // Short marks come last, so that a long one never covers them.
   const bunches = bunched(timed, view, MARK_PX).sort((a, b) => b.end - b.start - (a.end - a.start));
   return bunches.map((bunch) => {
@@ -109,7 +122,8 @@ export function findingMarks(
       style=${place(bunch, view)}
       title=${worst?.finding.message ?? ""}
       @pointerdown=${pick}
-    ></span>`;
+      >${worst?.row.title}</span
+    >`;
   });
 }
 

@@ -13,10 +13,12 @@ import type { Item } from "../state/items.ts";
 import { isDeepening, isWorking, type Entry } from "../state/review.ts";
 import { clock, labelOf, number } from "../words.ts";
 import "./curve.ts";
-import { LANES, findingMarks, marks, place, ruler, secondsPerPixel, type View } from "./lanes.ts";
+import { LANES, findingMarks, findingRows, marks, place, ruler, secondsPerPixel, type View } from "./lanes.ts";
 
 const SHORTEST_VIEW_S = 0.5;
 const FILM_HEIGHT = 40;
+/** Without a picture, there is room for a taller curve. */
+const [CURVE_HEIGHT, SOUND_CURVE_HEIGHT] = [30, 110];
 /** The curves that are always shown, by their plain names. */
 const MAIN_CURVES: Record<string, string> = { luma: "Brightness", motion: "Motion", loudness: "Loudness" };
 
@@ -131,7 +133,7 @@ export class TimelineView extends PageElement {
       return own.length > 0 ? lane(name, "marks", marks(own, view)) : nothing;
     });
     return html`${lane("", "ruler", ruler(view))}
-    ${lane("Findings", "marks", findingMarks(this.items, desk.item, view, show))}
+    ${findingRows(this.items.filter(({ finding }) => (finding.start ?? 0) <= this.duration)).map((row, place) => lane(place === 0 ? "Findings" : "", "marks", findingMarks(row, desk.item, view, show)))}
     ${hasPicture(this.entry.report) ? lane("Picture", "film", this.#showsFilm ? this.#film(view) : nothing) : nothing}
     ${marked}`;
   }
@@ -156,7 +158,11 @@ export class TimelineView extends PageElement {
     const reading = html`<small
       >${number(Number(value.toPrecision(Math.abs(value) < 100 ? 2 : 3)))} ${curve.unit}</small
     >`;
-    const plot = html`<vera-curve .curve=${curve} .view=${view}></vera-curve>`;
+    const plot = html`<vera-curve
+      .curve=${curve}
+      .view=${view}
+      .height=${hasPicture(this.entry.report) ? CURVE_HEIGHT : SOUND_CURVE_HEIGHT}
+    ></vera-curve>`;
     return lane(MAIN_CURVES[curve.id] ?? labelOf(curve.id), "curve", plot, reading);
   }
 

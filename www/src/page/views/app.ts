@@ -1,6 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { PageElement } from "../element.ts";
+import { toneLabel } from "../parts/badge.ts";
 import { icon } from "../parts/icons.ts";
 import "../report/report.ts";
 import { library } from "../state/library.ts";
@@ -23,6 +24,13 @@ const VIEWS: Record<ViewName, { title: string; render(): TemplateResult }> = {
   settings: { title: "Settings", render: () => html`<vera-settings class="narrow stack"></vera-settings>` },
 };
 
+/** A long check is left in a background tab, whose title then gives the answer. */
+function tabTitle(): string {
+  if (route.view === "start") return "Vera: is it ready to upload?";
+  const tone = route.view === "report" && (review.report?.verdict ?? (review.isWorking && "working"));
+  return `${tone ? toneLabel(tone) : VIEWS[route.view].title} · Vera`;
+}
+
 @customElement("vera-app")
 export class App extends PageElement {
   readonly #obstacle = obstacle();
@@ -31,12 +39,13 @@ export class App extends PageElement {
   constructor() {
     super();
     this.watch(route, notices, preferences);
+    review.subscribe(() => (document.title = tabTitle()));
     if (!this.#obstacle) void notices.attempt("Vera could not start", () => library.load());
   }
 
   override willUpdate(): void {
     document.documentElement.dataset.theme = preferences.choices.theme ?? "";
-    document.title = route.view === "start" ? "Vera: is it ready to upload?" : `${VIEWS[route.view].title} · Vera`;
+    document.title = tabTitle();
     if (!this.#obstacle && route.view === "report" && route.id !== review.id) void review.recall(route.id);
   }
 
