@@ -47,10 +47,14 @@ impl Job {
             let issued = &self.schedule.issued[asset];
             let stages = || StageName::ALL.iter().copied().filter(|stage| stage.phase(&cx) == phase);
             let is_running = stages().any(|stage| issued.get(&stage).is_some_and(|run| !run.settled));
-            let new = stages().filter(|stage| !issued.contains_key(stage));
-            let orders: Vec<_> = new.filter_map(|stage| Some((stage, stage.order(&cx)?))).collect();
+            let early = StageName::ALL.iter().copied().filter(|stage| phase == Phase::Signal && stage.starts_early());
+            let new = stages().chain(early).filter(|stage| !issued.contains_key(stage));
+            let orders: Vec<_> = new.filter_map(|stage| Some((stage, stage.phase(&cx), stage.order(&cx)?))).collect();
             if is_running || !orders.is_empty() {
-                return orders.into_iter().map(|(stage, order)| self.issue(asset, stage, phase, order)).collect();
+                return orders
+                    .into_iter()
+                    .map(|(stage, phase, order)| self.issue(asset, stage, phase, order))
+                    .collect();
             }
         }
         Vec::new()

@@ -37,6 +37,9 @@ pub trait Stage {
     /// Crosses between workers in postcard's format, so it has no skipped, flattened, tagged or untagged fields.
     type Output: Serialize + DeserializeOwned;
 
+    /// Whether it starts beside the signal pass, though it is of a later phase and nothing there waits for it.
+    const STARTS_EARLY: bool = false;
+
     fn phase(cx: &Context) -> Phase;
 
     /// `None` while the asset does not need the stage, or what the stage builds on is not there yet.
@@ -61,6 +64,10 @@ macro_rules! stages {
 
             pub fn phase(self, cx: &Context) -> Phase {
                 match self { $(Self::$name => $module::$stage::phase(cx),)* }
+            }
+
+            pub fn starts_early(self) -> bool {
+                match self { $(Self::$name => $module::$stage::STARTS_EARLY,)* }
             }
 
             pub fn order(self, cx: &Context) -> Option<Value> {

@@ -28,6 +28,9 @@ impl Stage for VoiceStage {
     type Order = VoiceOrder;
     type Output = Voice;
 
+    // It is light, and on its own it would leave all cores but one idle.
+    const STARTS_EARLY: bool = true;
+
     fn phase(_cx: &Context) -> Phase {
         Phase::Deep
     }

@@ -193,10 +193,11 @@ export class Job {
   }
 
   /** After a cancel the remaining tasks are still issued, and fail at once, so that each row says why it did not run. */
-  async #advance(run: AssetRun): Promise<void> {
+  async #advance(run: AssetRun, ended?: Task): Promise<void> {
     const tasks = await this.call("issueTasks", run.tracker.asset);
     for (const task of tasks) run.tracker.issue(task);
-    if (tasks.length > 0) this.#emit("progress", run.tracker.working());
+    if (ended) run.tracker.end(ended);
+    if (ended || tasks.length > 0) this.#emit("progress", run.tracker.working());
     for (const task of tasks) this.#track(run, () => this.#perform(run, task));
   }
 
@@ -225,13 +226,12 @@ export class Job {
           }
         },
       });
-      run.tracker.advance(task, 1);
       await handIn(output, true);
     } catch (error) {
       await this.call("fail", asset, ticket, faultOf(error));
       this.#emit("measured", { asset });
     }
-    await this.#advance(run);
+    await this.#advance(run, task);
   }
 }
 

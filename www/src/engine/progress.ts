@@ -18,47 +18,69 @@ export interface AssetProgress {
 /** Rough costs against the other stages of a phase, so that the bar moves evenly. The rest count 1. */
 const WEIGHTS: Partial<Record<StageName, number>> = { picture: 30, sound: 3, transcript: 10, screen_text: 10 };
 const ESTIMATE_AFTER_MS = 500;
+const PHASES: Phase[] = ["open", "signal", "deep", "review"];
 
-/** One asset's progress through the stages of its present phase. */
+interface StageProgress {
+  phase: Phase;
+  share: number;
+  hasEnded: boolean;
+  startedAt?: number;
+}
+
+/** One asset's progress through the earliest phase that is still under way. */
 export class ProgressTracker {
-  readonly #shares = new Map<StageName, number>();
+  readonly #stages = new Map<StageName, StageProgress>();
   #phase: Phase = "open";
-  #startedAt: number | undefined;
   #activity: string | undefined;
 
   constructor(readonly asset: number) {}
 
   issue({ phase, stage }: Task): void {
-    if (phase !== this.#phase) this.reset();
-    this.#phase = phase;
-    this.#shares.set(stage, 0);
+    this.#stages.set(stage, { phase, share: 0, hasEnded: false });
+    this.#findPhase();
   }
 
   reset(): void {
-    this.#shares.clear();
-    this.#startedAt = this.#activity = undefined;
+    this.#stages.clear();
+    this.#activity = undefined;
   }
 
-  advance({ stage }: Task, share: number, activity?: string): void {
-    this.#startedAt ??= performance.now();
-    this.#shares.set(stage, Math.min(1, Math.max(0, share)) || 0);
-    this.#activity = activity;
+  advance({ stage, phase }: Task, share: number, activity?: string): void {
+    const progress = this.#stages.get(stage);
+    if (!progress) return;
+    progress.startedAt ??= performance.now();
+    progress.share = Math.min(1, Math.max(0, share)) || 0;
+    if (phase === this.#phase) this.#activity = activity;
+  }
+
+  end({ stage }: Task): void {
+    Object.assign(this.#stages.get(stage) ?? {}, { share: 1, hasEnded: true });
+    this.#findPhase();
   }
 
   working(): AssetProgress {
     const { asset } = this;
-    if (this.#startedAt === undefined) return { asset, state: "queued", phase: this.#phase, share: 0 };
-    let [done, total] = [0, 0];
-    for (const [stage, share] of this.#shares) {
-      done += share * (WEIGHTS[stage] ?? 1);
+    let [done, total, startedAt] = [0, 0, Infinity];
+    for (const [stage, progress] of this.#stages) {
+      if (progress.phase !== this.#phase) continue;
+      done += progress.share * (WEIGHTS[stage] ?? 1);
       total += WEIGHTS[stage] ?? 1;
+      startedAt = Math.min(startedAt, progress.startedAt ?? Infinity);
     }
-    const elapsedMs = performance.now() - this.#startedAt;
+    if (startedAt === Infinity) return { asset, state: "queued", phase: this.#phase, share: 0 };
+    const elapsedMs = performance.now() - startedAt;
     const secondsLeft = elapsedMs > ESTIMATE_AFTER_MS && done > 0 ? (elapsedMs / 1000) * (total / done - 1) : undefined;
     return { asset, state: "running", phase: this.#phase, share: done / total, secondsLeft, activity: this.#activity };
   }
 
   ended(state: "done" | "cancelled"): AssetProgress {
     return { asset: this.asset, state, phase: this.#phase, share: 1 };
+  }
+
+  #findPhase(): void {
+    const underWay = [...this.#stages.values()].filter(({ hasEnded }) => !hasEnded).map(({ phase }) => phase);
+    const phase = PHASES.find((phase) => underWay.includes(phase)) ?? this.#phase;
+    if (phase !== this.#phase) this.#activity = undefined;
+    this.#phase = phase;
   }
 }
