@@ -19,6 +19,8 @@ const SIZE_TOLERANCE: f64 = 0.85;
 const SHRUNK: f64 = 0.7;
 /// Text under this share of the frame's longer side may be there without being found.
 const SMALLEST_READ: f64 = 0.012;
+/// The recogniser's confidence in a line that it has not misread.
+const CLEARLY_READ: f32 = 0.97;
 /// Poor contrast for less time than this is a fade, or something passing behind.
 const POOR_CONTRAST_S: f64 = 0.6;
 
@@ -26,7 +28,7 @@ const POOR_CONTRAST_S: f64 = 0.6;
 ///
 /// Most viewers hold a phone, and cannot go back for a line that they missed. The plan's `texts` are judged without a
 /// model, with their contrast measured on the frames behind each box. A deep check also reads the screen: it finds
-/// declared text that is absent, and judges the typeset text that no plan declares, which can only warn unless the
+/// declared text that is absent or altered, and judges the typeset text that no plan declares, which can only warn unless the
 /// plan sets the limit. Signs and other filmed text are left alone.
 ///
 /// Example: “Three ways to save” is 11 px high (1.5% of the frame) from 0:01.000; a title needs 33 px (4.5%).
@@ -157,7 +159,7 @@ impl Judge<'_> {
         let whole = match self.after_the_end(text) {
             Some(finding) => vec![("late".to_owned(), Some(finding))],
             None => vec![
-                ("absent".to_owned(), self.absent(text)),
+                ("absent".to_owned(), self.absent(text).or_else(|| self.altered(text))),
                 (format!("small {size_kind:?}"), self.too_small(text).or_else(|| self.too_small_on_a_phone(text))),
                 ("unsized".to_owned(), self.of_unknown_size(text)),
                 ("brief".to_owned(), self.too_brief(text)),
@@ -217,6 +219,22 @@ impl Judge<'_> {
                     format!("{words} is declared{since}, but is not on screen{}.", instead.unwrap_or_default());
                 Finding::new(Severity::Fail, message, "Put the text in the render, or correct the plan's `texts`.")
             }
+        })
+    }
+
+    /// Most of the text is there, but not one of its words or figures.
+    fn altered(&self, text: &ShownText) -> Option<Finding> {
+        let (track, main) = (self.screen.track?, text.declared.and(text.main_line())?);
+        let is_meanwhile = |line: &&TextLine| self.screen.duration.is_none() || line.span.overlap(text.span).is_some();
+        let word = matching::lacking(text.words, &track.lines.iter().filter(is_meanwhile).collect::<Vec<_>>())?;
+        let (words, since, shown) = (phrase::quoted(text.words), self.since(text), phrase::quoted(&main.text));
+        let lead = format!("{words} is declared{since}, but {}", phrase::quoted(word));
+        Some(if text.lines.iter().all(|line| line.confidence >= CLEARLY_READ) && screen_text::can_read(track, word) {
+            let message = format!("{lead} is not on screen, which shows {shown}.");
+            Finding::new(Severity::Fail, message, "Correct the text in the render, or in the plan's `texts`.")
+        } else {
+            let message = format!("{lead} was not found; the screen seems to show {shown}.");
+            Finding::new(Severity::Uncertain, message, "Look at the picture to see that the text is right.")
         })
     }
 

@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 
 use unicode_normalization::UnicodeNormalization;
+use unicode_segmentation::UnicodeSegmentation;
 use vera_measure::ocr::TextLine;
 
 /// The share of a text's letter pairs that must be on screen for the text to be there.
 const PRESENT: f64 = 0.7;
+/// A shorter word is found by chance in any line.
+const SHORTEST_WORD: usize = 3;
 /// A block is looked for among this many of the latest ones, which keeps a long video linear.
 const OPEN_BLOCKS: usize = 400;
 
@@ -51,6 +54,42 @@ pub fn showing<'a>(text: &str, lines: impl Iterator<Item = &'a TextLine>) -> (Ve
         }
     }
     (found, seen.len() as f64 >= PRESENT * wanted.len() as f64)
+}
+
+/// The first word or figure of `text` that none of `lines` has. A word may be a letter out, and a figure may not.
+pub fn lacking<'a>(text: &'a str, lines: &[&TextLine]) -> Option<&'a str> {
+    let shown: Vec<char> = lines.iter().flat_map(|line| shapes(&line.text)).collect();
+    let figures: HashSet<&str> = lines.iter().flat_map(|line| digit_runs(&line.text)).collect();
+    text.unicode_words().find(|word| {
+        let wanted = shapes(word);
+        match word.contains(|letter: char| letter.is_ascii_digit()) {
+            true => digit_runs(word).any(|figure| !figures.contains(figure)),
+            false => wanted.len() >= SHORTEST_WORD && slips(&wanted, &shown) > wanted.len().min(8) / 4,
+        }
+    })
+}
+
+/// The letters, with those that look alike as one.
+fn shapes(text: &str) -> Vec<char> {
+    letters(text).replace("rn", "m").replace(['i', '1'], "l").replace('0', "o").chars().collect()
+}
+
+fn digit_runs(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_ascii_digit()).filter(|run| !run.is_empty())
+}
+
+/// The fewest edits that turn some stretch of `text` into `name`.
+pub fn slips(name: &[char], text: &[char]) -> usize {
+    let mut costs = vec![0; text.len() + 1];
+    for wanted in name {
+        let mut diagonal = costs[0];
+        costs[0] += 1;
+        for (at, letter) in text.iter().enumerate() {
+            let cost = (diagonal + usize::from(letter != wanted)).min(costs[at] + 1).min(costs[at + 1] + 1);
+            diagonal = std::mem::replace(&mut costs[at + 1], cost);
+        }
+    }
+    costs.into_iter().min().unwrap_or(name.len())
 }
 
 /// Neighbouring letters, which survive a misread letter and any line breaking.

@@ -107,6 +107,16 @@ fn a_deep_check_holds_the_render_to_the_plan() {
 }
 
 #[test]
+fn one_wrong_word_or_figure_is_not_the_declared_text() {
+    let rendered = |line| judged(showing(HD, vec![line]), json!({"text": "Save 40% on bikes until Friday"}));
+    assert_says(rendered(line("Save 45% on bikes until Friday")), RowResult::Fail, "“40” is not on screen");
+    assert_says(rendered(line("Save 40% on bikes until Monday")), RowResult::Fail, "“Friday” is not on screen");
+    let blurred = TextLine { confidence: 0.85, ..line("Save 48% on bikes until Friday") };
+    assert_says(rendered(blurred), RowResult::Uncertain, "seems to show");
+    assert_eq!(rendered(line("SAVE 40 % ON BIKES UNTlL FRlDAV")).result, RowResult::Pass);
+}
+
+#[test]
 fn undeclared_text_warns_and_filmed_text_is_left_alone() {
     let read = |lines| showing(HD, lines).row::<Legibility>();
     let tiny = TextLine { size: 0.012, ..line(TITLE) };

@@ -2,7 +2,7 @@
 
 use vera_measure::ocr::TextLine;
 
-use crate::stages::screen_text::matching::letters;
+use crate::stages::screen_text::matching::{letters, slips};
 
 const LIBRARIES: &str = "Shutterstock, Getty Images, iStock, iStockphoto, Adobe Stock, Dreamstime, Alamy, \
     Depositphotos, 123RF, Pond5, Storyblocks, VideoBlocks, Envato, VideoHive, Artgrid, Artlist, Motion Array, \
@@ -123,18 +123,4 @@ impl Mark {
             _ => None,
         }
     }
-}
-
-/// The fewest edits that turn some stretch of `text` into `name`.
-fn slips(name: &[char], text: &[char]) -> usize {
-    let mut costs = vec![0; text.len() + 1];
-    for wanted in name {
-        let mut diagonal = costs[0];
-        costs[0] += 1;
-        for (at, letter) in text.iter().enumerate() {
-            let cost = (diagonal + usize::from(letter != wanted)).min(costs[at] + 1).min(costs[at + 1] + 1);
-            diagonal = std::mem::replace(&mut costs[at + 1], cost);
-        }
-    }
-    costs.into_iter().min().unwrap_or(name.len())
 }
