@@ -39,14 +39,24 @@ export async function findModelFile(
 ): Promise<Uint8Array<ArrayBuffer> | undefined> {
   const own =
     address && (await download(new URL(path, new URL(address.replace(/\/?$/, "/"), siteUrl(""))), onProgress));
-  return own || siteFile(path, DIGESTS.get(path), onProgress);
+  const digest = DIGESTS.get(path);
+  return own || siteFile(path, digest, onProgress, async (bytes) => (await sha256(bytes)) === digest);
 }
 
-/** One of the site's own files. With a `version` it is kept, in place of any other version. */
+async function sha256(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * One of the site's own files. With a `version` it is kept, in place of any other version, unless it is not what the
+ * version promises: a damaged or replaced file would be kept for good.
+ */
 export async function siteFile(
   path: string,
   version: string | undefined,
   onProgress?: ModelSource["onProgress"],
+  isGenuine: (bytes: Uint8Array<ArrayBuffer>) => boolean | Promise<boolean> = () => true,
 ): Promise<Uint8Array<ArrayBuffer> | undefined> {
   const url = siteUrl(`models/${path}`);
   if (!version) return download(url, onProgress);
@@ -56,7 +66,7 @@ export async function siteFile(
   const kept = await cache?.match(url);
   if (kept) return new Uint8Array(await kept.arrayBuffer());
   const bytes = await download(url, onProgress);
-  if (bytes && cache) {
+  if (bytes && cache && (await isGenuine(bytes))) {
     const copy = new Response(bytes);
     void cache
       .delete(url, { ignoreSearch: true })

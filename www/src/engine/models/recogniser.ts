@@ -57,6 +57,18 @@ function softmax(logits: Float32Array): Map<number, number> {
   return likely;
 }
 
+/**
+ * A step's attention shows where the token that it predicts is said, so the first word's step is the prompt's last.
+ * The library leaves that step out, which loses the first word's length. The method is private: its version is pinned.
+ */
+function timeFromLastPromptToken(model: PreTrainedModel): void {
+  type Extract = (outputs: unknown, heads: unknown, frames: number, precision: number, promptLength: number) => Tensor;
+  const inner = model as unknown as { _extract_token_timestamps: Extract };
+  const extract = inner._extract_token_timestamps.bind(inner);
+  inner._extract_token_timestamps = (outputs, heads, frames, precision, promptLength) =>
+    extract(outputs, heads, frames, precision, promptLength - 1);
+}
+
 export class Recogniser {
   readonly #whisper: Whisper;
   readonly #config: WhisperConfig;
@@ -65,6 +77,7 @@ export class Recogniser {
   /** Without a language, a multilingual model tells it from the first window. */
   constructor(whisper: Whisper, language: string | undefined) {
     this.#whisper = whisper;
+    timeFromLastPromptToken(whisper.model);
     this.#config = whisper.model.generation_config as unknown as WhisperConfig;
     const languages = this.#config.lang_to_id;
     if (language && !(languages ? `<|${language}|>` in languages : language === "en")) {
@@ -97,11 +110,10 @@ export class Recogniser {
       logits_processor: watching((logits) => steps.push(softmax(logits.fill(-Infinity, eos_token_id + 1)))),
     })) as { sequences: Tensor; token_timestamps: Tensor };
     const ids = Array.from(output.sequences.data as BigInt64Array, Number).slice(prompt.length);
-    // The library gives each token the time of the one that it predicts, which is when it ends.
-    const ends = (output.token_timestamps.data as Float32Array).subarray(prompt.length);
+    const starts = (output.token_timestamps.data as Float32Array).subarray(prompt.length - 1);
     return this.#tokens(
       ids.filter((id) => id !== eos_token_id),
-      ends,
+      starts,
       steps,
     );
   }
@@ -129,7 +141,7 @@ export class Recogniser {
     return languages[0]?.[0].slice("<|".length, -"|>".length);
   }
 
-  #tokens(ids: number[], ends: Float32Array, steps: Map<number, number>[]): RecognisedToken[] {
+  #tokens(ids: number[], starts: Float32Array, steps: Map<number, number>[]): RecognisedToken[] {
     const decode = (run: number[]): string =>
       this.#whisper.tokenizer.decode(run, { clean_up_tokenization_spaces: false });
     const tokens: RecognisedToken[] = [];
@@ -141,8 +153,8 @@ export class Recogniser {
       const others = [...(steps[step] ?? [])].filter(([other]) => other !== id && other < this.#config.eos_token_id);
       tokens.push({
         text,
-        start: ends[first - 1] ?? 0,
-        end: ends[step] ?? 0,
+        start: starts[first] ?? 0,
+        end: starts[step + 1] ?? 0,
         probability: steps[step]?.get(id) ?? 0,
         rivals: first === step ? others.map(([other, probability]) => [decode([other]), probability]) : [],
       });
