@@ -6,8 +6,8 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use vera_measure::voice::overlaps;
 
 use super::sounds::likeness;
+use super::weigh::Evidence;
 pub use super::weigh::Weight;
-use super::weigh::{Evidence, negations};
 use super::words::{Word, spelled, words};
 use crate::Span;
 use crate::stages::transcript::{HeardWord, Transcript, running_text};
@@ -31,8 +31,12 @@ impl<'a> Heard<'a> {
         Self { transcript, words: words(&text), text, offsets }
     }
 
+    pub fn language(&self) -> &str {
+        &self.transcript.language
+    }
+
     /// What the recogniser wrote for these words.
-    fn as_recognised(&self, range: Range<usize>) -> &'a [HeardWord] {
+    pub fn as_recognised(&self, range: Range<usize>) -> &'a [HeardWord] {
         let Some(source) = source(&self.words, range) else { return &[] };
         let before = |byte: usize| self.offsets.partition_point(|offset| *offset < byte);
         &self.transcript.words[before(source.start + 1).saturating_sub(1)..before(source.end)]
@@ -47,7 +51,7 @@ impl<'a> Heard<'a> {
     }
 
     pub fn negates(&self, range: Range<usize>) -> bool {
-        negations(&self.words[range]) > 0
+        self.words[range].iter().any(Word::is_negation)
     }
 
     /// When the words are said or, for an empty range, the time between its neighbours.
@@ -92,6 +96,8 @@ pub struct Difference {
     pub heard: Range<usize>,
     pub span: Span,
     pub weight: Weight,
+    /// Whether the written words are, or are part of, one of the plan's `terms`.
+    pub is_term: bool,
 }
 
 pub struct Alignment<'a> {
@@ -127,14 +133,15 @@ impl<'a> Alignment<'a> {
         let in_term = in_terms(&written, terms);
         let differences = joined(unlike, &written, &heard.words).into_iter().map(|(own, said)| {
             let evidence = heard.evidence(said.clone(), &written[own.clone()], &written[own.end..]);
-            let weight = evidence.weight(in_term[own.clone()].contains(&true));
+            let is_term = in_term[own.clone()].contains(&true);
+            let weight = evidence.weight(is_term);
             let is_timed =
                 !said.is_empty() && (weight < Weight::Sure || own.len().abs_diff(said.len()) <= TIMED_WITHIN);
             for (nth, time) in times[own.clone()].iter_mut().enumerate() {
                 let part = nth * said.len() / own.len()..((nth + 1) * said.len()).div_ceil(own.len());
                 *time = is_timed.then(|| heard.span(said.start + part.start..said.start + part.end));
             }
-            Difference { span: heard.span(said.clone()), written: own, heard: said, weight }
+            Difference { span: heard.span(said.clone()), written: own, heard: said, weight, is_term }
         });
         let differences = differences.collect();
         Self { text, heard, written, times, differences }
@@ -162,6 +169,13 @@ impl<'a> Alignment<'a> {
             self.differences.get(self.differences.partition_point(|difference| difference.written.end <= range.start));
         let is_clear = next.is_none_or(|next| next.written.start >= range.end.min(range.start + 2));
         Some((*self.times[range].first().filter(|_| is_clear)?)?.start)
+    }
+
+    /// Whether these written words, and the joints on each side of them, were heard as written, slips aside.
+    pub fn is_heard(&self, range: &Range<usize>) -> bool {
+        let first = self.differences.partition_point(|difference| difference.written.end < range.start);
+        let mut near = self.differences[first..].iter().take_while(|difference| difference.written.start <= range.end);
+        near.all(|difference| difference.weight <= Weight::Slip)
     }
 
     /// The share of the written words that were heard, counting the recogniser's slips as heard.

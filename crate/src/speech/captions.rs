@@ -10,6 +10,7 @@ use crate::read::captions::{CaptionTrack, Cue};
 use crate::read::format::Format;
 use crate::report::Finding;
 use crate::stages::captions;
+use crate::stages::transcript::{HeardWord, Transcript};
 
 const LABEL_BRACKETS: [(char, char); 4] = [('[', ']'), ('(', ')'), ('（', '）'), ('【', '】')];
 const MUSIC_NOTES: [char; 3] = ['♪', '♫', '♬'];
@@ -56,6 +57,20 @@ impl<'a> Dialogue<'a> {
             return Err(Skip::not_applicable("There are no cues to compare with the speech."));
         }
         Ok(tracks.iter().map(Self::new).collect())
+    }
+
+    /// The words as if they had been heard without doubt, each for as long as its cue shows.
+    pub fn as_transcript(&self, language: &str) -> Transcript {
+        let words = self.lines.iter().flat_map(|line| {
+            let word = |text: &str| HeardWord {
+                text: text.to_owned(),
+                span: line.cue.span,
+                confidence: 1.0,
+                rivals: Vec::new(),
+            };
+            self.text[line.bytes.clone()].split_whitespace().map(word)
+        });
+        Transcript { language: language.to_owned(), words: words.collect(), ..Transcript::default() }
     }
 
     /// Places a finding on the cues from `first` to `last`, and names their track if it is inside a video.

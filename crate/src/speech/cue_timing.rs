@@ -17,6 +17,8 @@ const FEWEST_CUES_FOR_DRIFT: usize = 6;
 const VOTERS: usize = 150;
 /// A cue that starts this near to an onset of speech belongs to it.
 const NEAR_S: f64 = 0.4;
+/// Some cues fall near an onset by chance, so a third must follow a shift this closely for it to be believed.
+const AGREES_S: f64 = 0.2;
 /// An onset after a pause this long is sure to start a cue.
 const CLEAR_PAUSE_S: f64 = 0.4;
 
@@ -72,7 +74,9 @@ impl Shift {
             Some((cue.start, cue.start - onset))
         };
         let pairs: Vec<(f64, f64)> = cues.iter().filter_map(lateness).collect();
-        Self::through(&pairs).filter(|_| pairs.len() * 4 > cues.len())
+        let agreeing =
+            |shift: &Self| pairs.iter().filter(|(time, late)| (late - shift.at(*time)).abs() < AGREES_S).count();
+        Self::through(&pairs).filter(|shift| agreeing(shift) * 3 > cues.len())
     }
 }
 
@@ -189,10 +193,8 @@ mod tests {
             let (start, length) = (speech[0].start, speech[speech.len() - 1].end - speech[0].start);
             let edge = |n: u32| start + length * f64::from(n) / f64::from(count);
             let cues: Vec<Span> = (0..count).map(|n| Span::new(edge(n), edge(n + 1))).collect();
-            assert!(
-                Shift::between(&cues, &speech).is_none_or(|shift| shift.at(length / 2.0).abs() < 0.3),
-                "{count} cues"
-            );
+            let shift = Shift::between(&cues, &speech);
+            assert!(shift.is_none_or(|shift| shift.at(length / 2.0).abs() < 0.3), "{count} cues: {shift:?}");
         }
     }
 }

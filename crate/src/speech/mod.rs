@@ -5,11 +5,9 @@ pub mod captions;
 pub mod cue_timing;
 mod numbers;
 pub mod script;
-mod sounds;
+pub mod sounds;
 #[cfg(test)]
 pub mod testing;
 pub mod transcriber;
 mod weigh;
 pub mod words;
-
-pub use self::sounds::syllables;

@@ -80,11 +80,14 @@ const LONGEST: usize = 120;
 
 /// From 0 to 1, which is for the same sounds. Where one word ends and the next starts does not count.
 pub fn likeness(one: &str, other: &str) -> f64 {
-    let (one, other) = (sounds(one), sounds(other));
+    likeness_of_sounds(&sounds(one), &sounds(other))
+}
+
+pub fn likeness_of_sounds(one: &[char], other: &[char]) -> f64 {
     let (shorter, longer) = (one.len().min(other.len()), one.len().max(other.len()));
     let alike = |one: &[char], other: &[char]| 1.0 - distance(one, other) / one.len().max(other.len()).max(1) as f64;
     if longer <= LONGEST {
-        return alike(&one, &other);
+        return alike(one, other);
     }
     let part = shorter.min(LONGEST);
     let ends = alike(&one[..part], &other[..part]) + alike(&one[one.len() - part..], &other[other.len() - part..]);
@@ -102,7 +105,7 @@ fn is_vowel(sound: char) -> bool {
     VOWELS.contains(sound)
 }
 
-fn sounds(words: &str) -> Vec<char> {
+pub fn sounds(words: &str) -> Vec<char> {
     let mut sounds: Vec<char> = words.split(' ').flat_map(of_word).collect();
     sounds.dedup();
     sounds

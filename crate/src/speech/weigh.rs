@@ -24,7 +24,6 @@ const SLIGHT: [&str; 26] = [
 ];
 /// Words that a figure may be said with or without.
 const AROUND_FIGURES: [&str; 9] = ["a", "and", "oh", "of", "the", "cents", "pence", "oclock", "point"];
-const NEGATIONS: [&str; 6] = ["not", "no", "never", "nor", "none", "without"];
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "non", "dis"];
 
 /// Likenesses of sound.
@@ -33,7 +32,9 @@ const CLOSE: f64 = 0.7;
 const RELATED: f64 = 0.45;
 /// The recogniser's confidence in what it wrote.
 const CERTAIN: f64 = 0.9;
+const SURE: f64 = 0.75;
 const FAIRLY_SURE: f64 = 0.6;
+const GUESSING: f64 = 0.5;
 /// The probability that it gave to the written words instead.
 const CONSIDERED: f64 = 0.02;
 /// This many words are a line, which the recogniser does not invent or lose by a slip.
@@ -89,8 +90,9 @@ impl Evidence<'_> {
         {
             Weight::Slip
         } else if likeness >= CLOSE
-            || size < LINE && (confidence < FAIRLY_SURE || was_considered)
-            || likeness >= RELATED && confidence < FAIRLY_SURE
+            || size < LINE && (confidence < if likeness >= RELATED { CERTAIN } else { SURE } || was_considered)
+            || likeness >= RELATED && confidence < SURE
+            || confidence < GUESSING
         {
             Weight::Unsure
         } else {
@@ -151,8 +153,8 @@ impl Evidence<'_> {
     }
 }
 
-pub fn negations(words: &[Word]) -> usize {
-    words.iter().filter(|word| NEGATIONS.contains(&word.key.as_str())).count()
+fn negations(words: &[Word]) -> usize {
+    words.iter().filter(|word| word.is_negation()).count()
 }
 
 fn has_number(words: &[Word]) -> bool {
@@ -190,6 +192,7 @@ mod tests {
             ("it is possible", "it is impossible?", Unsure),
             ("save fifteen percent", "save 50%?", Unsure),
             ("try Norvik today", "try Nordic? today", Unsure),
+            ("now mix the flour with salt", "now ferries? leave? before? nine?", Unsure),
             ("save 3.5 percent", "save 35%", Sure),
             ("save forty percent", "save 30%", Sure),
             ("it is cheap", "it is wonderful", Sure),

@@ -41,6 +41,7 @@ const CONTRACTIONS: [(&str, &str); 5] =
     [("n't", "not"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'m", "am")];
 const BEFORE_IS: [&str; 9] = ["it", "that", "there", "here", "what", "who", "where", "he", "she"];
 const CURRENCY_SIGNS: [&str; 3] = ["$", "€", "£"];
+const NEGATIONS: [&str; 6] = ["not", "no", "never", "nor", "none", "without"];
 const HESITATIONS: [&str; 7] = ["um", "uh", "er", "erm", "hmm", "mm", "ah"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -50,6 +51,12 @@ pub struct Word {
     /// Its bytes in the text.
     pub source: Range<usize>,
     pub is_number: bool,
+}
+
+impl Word {
+    pub fn is_negation(&self) -> bool {
+        NEGATIONS.contains(&self.key.as_str())
+    }
 }
 
 /// The words in letters, with spaces between them.
@@ -120,7 +127,7 @@ fn said(word: &str) -> String {
     match contraction.or_else(|| Some((word.strip_suffix("'s").filter(|stem| BEFORE_IS.contains(stem))?, "is"))) {
         Some((stem, full)) => format!("{stem} {full}"),
         // "U.S." is said as letters, and "acme.com" with its dot.
-        None if word.split('.').all(|part| part.len() == 1) => word.replace('.', ""),
+        None if word.split('.').all(|part| part.len() <= 1) => word.replace('.', ""),
         None => word.replace('.', " dot ").replace('\'', ""),
     }
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
+use vera_measure::voice::total_seconds;
 
 use super::voice::{self, required_of_captions};
 use super::{Phase, Stage};
@@ -10,7 +11,7 @@ use crate::checks::captions::accuracy::Accuracy;
 use crate::checks::voice::{cues, script};
 use crate::context::Context;
 use crate::read::container::Playback;
-use crate::report::{Description, SpokenWord};
+use crate::report::{Description, Finding, Severity, SpokenWord};
 use crate::speech::transcriber::{LONGEST_SPEECH_S, is_unspaced};
 use crate::text::{self, Origin, Passage, Place};
 use crate::timeline::{MarkKind, Timeline};
@@ -20,6 +21,8 @@ const ENGLISH_MODEL: &str = "whisper-tiny.en";
 const MULTILINGUAL_MODEL: &str = "whisper-tiny";
 /// Words with a longer pause between them are not one phrase.
 const PASSAGE_GAP_S: f64 = 1.5;
+/// Less speech without words may be a laugh or a sigh.
+const A_LINE_S: f64 = 1.5;
 
 /// Which models to use, and where they are.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Tsify)]
@@ -41,6 +44,16 @@ pub struct Transcript {
     pub words: Vec<HeardWord>,
     /// Detected speech that the recogniser gave no words for.
     pub unheard: Vec<Span>,
+}
+
+impl Transcript {
+    /// Asks the user to listen for `what` where a line's worth of speech was not made out.
+    pub fn unheard_finding(&self, cx: &Context, what: &str) -> Option<Finding> {
+        let lines = || self.unheard.iter().copied().filter(|span| span.lasts(A_LINE_S));
+        let (first, seconds) = (lines().next()?, phrase::seconds(total_seconds(lines())));
+        let message = format!("{seconds} of speech could not be made out, first at {}.", cx.place(first.start));
+        Some(Finding::new(Severity::Uncertain, message, format!("Listen there for {what}.")).during(first))
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

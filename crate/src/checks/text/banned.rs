@@ -1,13 +1,18 @@
+mod heard;
+
 use super::sightings::Sightings;
 use crate::checks::prelude::*;
 use crate::stages::screen_text;
 use crate::text::words::{Phrases, tokens};
 use crate::text::{self, Origin};
 
+const FIX_SPEECH: &str = "Listen to it, then cut it or record the line again.";
+
 /// Fails any word or phrase of the plan's `banned` list, in copy, captions, speech or on screen.
 ///
 /// Only whole words match: "ass" is not in "class". Case, Unicode form, markup, line breaks, hyphens and the kind of
 /// space or apostrophe make no difference. Video, audio and images are read by models, which the list calls for.
+/// In speech, a word that the recogniser only guessed, or one that sounds like a banned word, is uncertain.
 ///
 /// Example: "“CHEAP” in the cue at 0:06.500 (line 11) is banned by the plan."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -29,22 +34,25 @@ impl Check for Banned {
             return Err(Skip::not_applicable("The plan's `banned` list is empty."));
         }
         let (phrases, passages) = (Phrases::new(banned.iter().map(String::as_str)), text::passages(cx));
-        let mut sightings = Sightings::default();
+        let (mut sightings, mut in_speech) = (Sightings::default(), Vec::new());
         for passage in &passages.found {
-            let fix = if passage.origin == Origin::Speech {
-                "Listen to it, then cut it or record the line again."
-            } else {
-                "Reword it."
-            };
+            let is_speech = passage.origin == Origin::Speech;
+            let fix = if is_speech { FIX_SPEECH } else { "Reword it." };
             for (index, range) in phrases.find(&tokens(&passage.text)) {
+                let said = passage.place_of(&range).span.filter(|_| is_speech);
+                if let Some(guess) = said.and_then(|span| heard::guessed(cx, span, &passage.text[range.clone()])) {
+                    in_speech.push(guess);
+                    continue;
+                }
                 let is_as_listed = passage.text[range.clone()].to_lowercase() == banned[index].to_lowercase();
                 let listed =
                     if is_as_listed { String::new() } else { format!(", as {}", phrase::quoted(&banned[index])) };
                 sightings.add(cx, passage, range, &format!("is banned by the plan{listed}."), fix);
             }
         }
+        in_speech.extend(cx.asset.readings.transcript.done().into_iter().flat_map(|it| heard::findings(cx, it, &phrases)));
         let mut outcome = sightings.outcome(passages.missing)?;
-        outcome.findings.extend(unreadable_on_screen(cx));
+        outcome.findings.extend(in_speech.into_iter().chain(unreadable_on_screen(cx)));
         Ok(outcome)
     }
 }

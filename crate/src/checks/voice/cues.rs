@@ -6,7 +6,7 @@ use vera_measure::voice::{median, total_seconds};
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Heard};
 use crate::speech::script::{Direction, Narration, Tag, directions, is_narrated, is_scripted};
-use crate::speech::syllables;
+use crate::speech::sounds::syllables;
 use crate::speech::words::spelled;
 use crate::stages::transcript;
 use crate::stages::voice::{self, Voice};

@@ -1,20 +1,19 @@
-use vera_measure::voice::total_seconds;
+mod captions;
+mod terms;
+#[cfg(test)]
+mod tests;
 
 use crate::checks::prelude::*;
-use crate::speech::align::{Alignment, Difference, Heard, Weight, occurrences};
+use crate::speech::align::{Alignment, Difference, Heard, Weight};
 use crate::speech::script::{Narration, is_narrated, is_scripted};
-use crate::speech::words::words;
-use crate::stages::transcript::{self, Transcript};
+use crate::stages::transcript;
 
-/// A term's sound is looked for in runs of up to this many more words than it has.
-const TERM_SPLITS: usize = 2;
-const TERM_MAY_BE_SAID: f64 = 0.65;
 const SLIPS_SHOWN: usize = 3;
 
 /// Compares what is heard with the plan's `script` and its scenes' scripts: words that are not said, speech that is not
 /// in the script, lines said outside their scene, and `terms` that are not said as written. Case, punctuation and the
 /// form of numbers do not count. The recogniser's likely slips are only noted, and where it is unsure the row is
-/// uncertain, with the time to listen at.
+/// uncertain, with the time to listen at. A caption that differs where script and speech agree warns.
 ///
 /// A voice-over that drops a line or misreads a price sounds perfectly fine.
 ///
@@ -76,8 +75,13 @@ impl Check for Script {
             let known: std::collections::HashSet<_> = findings.iter().map(|finding| finding.message.clone()).collect();
             findings.extend(reading.findings().into_iter().filter(|finding| !known.contains(&finding.message)));
         }
-        findings.extend(cx.plan.terms.iter().filter_map(|term| of_term(cx, term, &heard, &alignments)));
-        findings.extend(alignments.first().and_then(|alignment| of_unheard(cx, transcript, alignment)));
+        findings.extend(cx.plan.terms.iter().filter_map(|term| terms::finding(cx, term, &heard, &alignments)));
+        // Speech with no words that no difference accounts for may be anything.
+        if alignments.first().is_some_and(|whole| whole.differences.iter().all(|it| it.weight != Weight::Unsure)) {
+            findings.extend(transcript.unheard_finding(cx, "speech that is not in the script"));
+        }
+        let whole = narrations.first().zip(alignments.first());
+        findings.extend(whole.into_iter().flat_map(|(narration, spoken)| captions::findings(cx, narration, spoken)));
         let outcome = Outcome::new(findings).measured("words_heard", heard.words.len());
         let debug: Vec<_> = alignments
             .iter()
@@ -214,143 +218,5 @@ impl Reading<'_> {
             Finding::new(Severity::Note, message, "Listen there if the exact words matter.")
                 .during(slips.first()?.span),
         )
-    }
-}
-
-/// Speech with no words that no difference accounts for may be anything.
-fn of_unheard(cx: &Context, transcript: &Transcript, alignment: &Alignment) -> Option<Finding> {
-    const A_LINE_S: f64 = 1.5;
-    let is_reported = alignment.differences.iter().any(|difference| difference.weight == Weight::Unsure);
-    let unheard: Vec<Span> = transcript.unheard.iter().copied().filter(|span| span.lasts(A_LINE_S)).collect();
-    let first = *unheard.first().filter(|_| !is_reported)?;
-    let message = format!(
-        "{} of speech could not be made out, first at {}.",
-        phrase::seconds(total_seconds(unheard)),
-        cx.place(first.start)
-    );
-    Some(Finding::new(Severity::Uncertain, message, "Listen there for speech that is not in the script.").during(first))
-}
-
-/// A term that a script has is judged where it stands. Any other is looked for everywhere.
-fn of_term(cx: &Context, term: &str, heard: &Heard, scripts: &[Alignment]) -> Option<Finding> {
-    let wanted = words(term);
-    let is_in = |words| occurrences(words, &wanted).next().is_some();
-    if wanted.is_empty() || is_in(&heard.words) || scripts.iter().any(|script| is_in(&script.written)) {
-        return None;
-    }
-    let lengths = wanted.len().saturating_sub(1).max(1)..=wanted.len() + TERM_SPLITS;
-    let runs = lengths.flat_map(|length| (length..=heard.words.len()).map(move |end| end - length..end));
-    let letters = |words: &[crate::speech::words::Word]| words.iter().map(|word| word.key.len()).sum::<usize>();
-    let of_like_length = runs.filter(|run| letters(&heard.words[run.clone()]).abs_diff(letters(&wanted)) <= 3);
-    let weighed = of_like_length.map(|run| (heard.likeness(run.clone(), &wanted), run));
-    let nearest = weighed.filter(|(likeness, _)| *likeness >= TERM_MAY_BE_SAID).max_by(|a, b| a.0.total_cmp(&b.0));
-    let quoted = phrase::quoted(term);
-    let finding = match nearest {
-        Some((_, run)) if heard.evidence(run.clone(), &wanted, &[]).weight(true) <= Weight::Slip => return None,
-        _ if !scripts.is_empty() => Finding::new(
-            Severity::Warn,
-            format!("The term {quoted} is not in the script, and is not heard."),
-            "Add it to the script and the narration, or remove it from the plan's `terms`.",
-        ),
-        Some((_, run)) => {
-            let span = heard.span(run.clone());
-            let message = format!(
-                "The nearest to the term {quoted} is {} at {}.",
-                phrase::quoted(heard.quote(run)),
-                cx.place(span.start)
-            );
-            Finding::new(Severity::Uncertain, message, "Listen there. If it is said right, waive this finding.")
-                .during(span)
-        }
-        None => Finding::new(
-            Severity::Fail,
-            format!("The term {quoted} is never heard."),
-            "Record it, or remove it from the plan's `terms`.",
-        ),
-    };
-    Some(finding.quoting(term))
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::{Value, json};
-
-    use super::*;
-    use crate::report::{Row, RowResult};
-    use crate::speech::testing::{Take, cues};
-    use crate::testing::Fixture;
-
-    const SAID: &str = "Acme Cycles costs $500. |2 Ride the black? roads today.";
-
-    fn row(plan: Value) -> Row {
-        let job = Fixture::of("clip.mp4", Take::of(SAID).readings())
-            .and("clip.srt", cues(None, &[(1.0, 3.0, "It is $500.")]));
-        job.plan(plan).settings(|settings| settings.deep = true).row::<Script>()
-    }
-
-    fn worst(row: &Row) -> &Finding {
-        row.findings.iter().max_by_key(|finding| finding.severity).unwrap()
-    }
-
-    #[test]
-    fn a_good_take_passes_with_its_slip_noted() {
-        let row = row(
-            json!({"script": "NARRATOR: Acme Cycles costs five hundred dollars. [PAUSE 2s] Ride the back roads, today!"}),
-        );
-        assert_eq!(row.result, RowResult::Pass);
-        assert!(worst(&row).message.contains("“black” for “back” at 0:05.400"), "{:?}", row.findings);
-    }
-
-    #[test]
-    fn missing_changed_and_added_words_fail_where_they_are() {
-        for (script, start, says) in [
-            (
-                "Acme Cycles costs $500. Order before Friday. Ride the back roads today.",
-                2.6,
-                "“Order before Friday” is not heard",
-            ),
-            ("Acme Cycles costs $900. Ride the back roads today.", 2.2, "The caption there reads “It is $500.”"),
-            ("Ride the back roads today.", 1.0, "“Acme Cycles costs $500” is heard"),
-        ] {
-            let row = row(json!({"script": script}));
-            assert_eq!((row.result, worst(&row).start), (RowResult::Fail, Some(start)), "{script}");
-            assert!(worst(&row).message.contains(says), "{}", worst(&row).message);
-        }
-    }
-
-    #[test]
-    fn a_doubtful_word_is_uncertain_with_its_time() {
-        let row = row(json!({"script": "Acme Cycles costs $500. Ride the mountain roads today."}));
-        assert!(row.result == RowResult::Uncertain && worst(&row).fix.contains("0:05.400"));
-    }
-
-    #[test]
-    fn scenes_hold_their_own_lines_and_only_those() {
-        let scenes = |cut: f64, second: Value| {
-            let first = json!({"comp_id": "hook", "start": 0, "end": cut, "script": "Acme Cycles costs $500."});
-            row(json!({"scenes": [first, {"comp_id": "proof", "start": cut, "end": 9, "script": second}]}))
-        };
-        assert_eq!(scenes(4.0, json!(null)).result, RowResult::Pass);
-        assert_eq!(scenes(4.0, json!("Ride the back roads today.")).result, RowResult::Pass);
-        for row in [
-            scenes(7.0, json!("Ride the back roads today.")),
-            scenes(4.0, json!("Buy a helmet now. Ride the back roads today.")),
-        ] {
-            assert_eq!((row.result, worst(&row).comp_id.as_deref()), (RowResult::Fail, Some("proof")));
-        }
-    }
-
-    #[test]
-    fn terms_are_listened_for_by_sound() {
-        let results = ["ACME cycles", "Ackme Sycles", "Apex Cycles", "Northwind"]
-            .map(|term| row(json!({"terms": [term]})).result);
-        assert_eq!(results, [RowResult::Pass, RowResult::Pass, RowResult::Uncertain, RowResult::Fail]);
-    }
-
-    #[test]
-    fn music_alone_fails_a_script() {
-        let row =
-            Fixture::of("clip.mp4", Take::of("|9").readings()).plan(json!({"script": "Welcome back."})).row::<Script>();
-        assert_eq!(row.result, RowResult::Fail);
     }
 }
