@@ -8,6 +8,8 @@ pub mod export;
 pub mod gate;
 pub mod job;
 pub mod judge;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod native;
 pub mod phrase;
 pub mod plan;
 pub mod profile;

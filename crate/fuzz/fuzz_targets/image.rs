@@ -1,7 +1,4 @@
 #![no_main]
 
-use vera_measure::picture::PictureOrder;
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    _ = vera_measure::image::examine(bytes, &PictureOrder::default(), |_| {});
-});
+// The first bytes choose the decoder, whatever the name.
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = vera::native::check(&[("a.png", bytes)]));

@@ -1,7 +1,3 @@
 #![no_main]
 
-use vera::read::format::Format;
-
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    vera_fuzz::check_captions("a.vtt", Format::Vtt, &[b"WEBVTT", bytes].concat());
-});
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = vera::native::check(&[("a.vtt", bytes)]));
