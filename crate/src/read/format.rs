@@ -105,7 +105,12 @@ pub fn binary_type(head: &[u8]) -> Option<&'static str> {
 
 /// MP4 brands are open-ended, and old QuickTime files have none.
 pub fn starts_with_a_box(head: &[u8]) -> bool {
-    matches!(head.get(..8), Some([0, _, _, _, kind @ ..]) if [b"ftyp", b"styp", b"moov", b"mdat", b"wide", b"free", b"skip"].iter().any(|known| kind == *known))
+    match head.get(4..8) {
+        Some(b"ftyp" | b"styp" | b"mdat") => true,
+        // These are words too.
+        Some(b"moov" | b"wide" | b"free" | b"skip") => head[0] == 0,
+        _ => false,
+    }
 }
 
 #[cfg(test)]

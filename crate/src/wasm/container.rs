@@ -5,7 +5,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Throws, from_js, source, to_js};
-use crate::read::container::{Container, Demuxed, Playback};
+use crate::read::container::{Container, Demuxed, Index, Playback};
 use crate::stages;
 
 /// The tracks that a player plays.
@@ -15,9 +15,23 @@ pub struct MainTracks {
     audio: Option<Playback>,
 }
 
-#[wasm_bindgen(js_name = containerOutput)]
-pub fn container_output(file: &web_sys::Blob, demuxed: &Ts<Demuxed>) -> Throws<Vec<u8>> {
-    Ok(stages::encode(&Container::read(&mut source::open(file), from_js(demuxed)?)?))
+#[wasm_bindgen]
+pub struct ContainerReader {
+    file: web_sys::Blob,
+    index: Index,
+}
+
+#[wasm_bindgen]
+impl ContainerReader {
+    /// Throws for a file that the demuxer must not be given.
+    #[wasm_bindgen(constructor)]
+    pub fn new(file: web_sys::Blob) -> Throws<ContainerReader> {
+        Ok(Self { index: Index::read(&mut source::open(&file))?, file })
+    }
+
+    pub fn output(&self, demuxed: &Ts<Demuxed>) -> Throws<Vec<u8>> {
+        Ok(stages::encode(&Container::read(&mut source::open(&self.file), &self.index, from_js(demuxed)?)?))
+    }
 }
 
 #[wasm_bindgen(js_name = mainTracks)]
@@ -27,4 +41,9 @@ pub fn main_tracks(output: &[u8]) -> Throws<Ts<MainTracks>> {
         video: video.into_iter().next().map(|track| track.playback),
         audio: audio.into_iter().next().map(|track| track.playback),
     })
+}
+
+#[wasm_bindgen(js_name = hasBlankedSlice)]
+pub fn has_blanked_slice(packet: &[u8], length_bytes: usize, is_hevc: bool) -> bool {
+    crate::read::container::has_blanked_slice(packet, length_bytes, is_hevc)
 }

@@ -1,6 +1,7 @@
 /** Loads the wasm core: compiled once by the page, and started in each worker from that module. */
 import init from "#core";
 import wasmUrl from "#core/wasm?url";
+import { takeLock } from "./lock.ts";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 let memory: WebAssembly.Memory | undefined;
@@ -20,7 +21,9 @@ async function compile(): Promise<WebAssembly.Module> {
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
-export async function startCore(module: WebAssembly.Module): Promise<void> {
+/** The worker holds the lock named `lifeline` for as long as it lives, which is how its `Thread` learns of its death. */
+export async function startCore(module: WebAssembly.Module, lifeline?: string): Promise<void> {
+  if (lifeline) await takeLock(lifeline);
   compiled = Promise.resolve(module);
   ({ memory } = await init({ module_or_path: module }));
 }

@@ -29,3 +29,8 @@ export function faultOf(error: unknown): Fault {
   }
   return { kind: "internal", message: `Vera stopped unexpectedly while examining this file (${message}).` };
 }
+
+/** Rejects if the file has changed or gone since it was chosen. */
+export async function requireUnchanged(file: Blob): Promise<void> {
+  await file.slice(0, 1).arrayBuffer();
+}

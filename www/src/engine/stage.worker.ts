@@ -1,6 +1,7 @@
 import { expose, transfer } from "comlink";
 import type { StageName, Task } from "#core";
 import { startCore } from "./core.ts";
+import { requireUnchanged } from "./fault.ts";
 import type { Stage, StageContext } from "./stage.ts";
 
 const STAGES: Record<StageName, () => Promise<{ run: Stage }>> = {
@@ -59,6 +60,8 @@ async function runStage({ task, files, secrets, wantsPartials }: StageInput, new
       return new Promise((resolve) => (port1.onmessage = (event: MessageEvent<Blob[]>) => resolve(event.data)));
     },
   });
+  // A read that is under way does not notice that the file has changed, and stages must all have seen the same bytes.
+  await requireUnchanged(file);
   return transfer(output, [output.buffer]);
 }
 

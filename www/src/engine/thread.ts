@@ -1,8 +1,9 @@
 import { wrap, type Remote } from "comlink";
 import { coreModule } from "./core.ts";
+import { takeLock } from "./lock.ts";
 
 export interface CoreApi {
-  startCore(module: WebAssembly.Module): Promise<void>;
+  startCore(module: WebAssembly.Module, lifeline?: string): Promise<void>;
 }
 
 /** A worker that runs the core. Its calls reject, rather than hang, when it crashes or is ended. */
@@ -16,8 +17,18 @@ export class Thread<Api extends CoreApi> {
   constructor(worker: Worker) {
     this.#worker = worker;
     this.#api = wrap<Api>(worker);
-    this.#started = coreModule().then((module) => (this.#api as Remote<CoreApi>).startCore(module));
+    this.#started = this.#start().catch((error: unknown) => this.end(error));
     worker.addEventListener("error", (event) => this.end(new Error(event.message || "a worker could not be loaded")));
+  }
+
+  async #start(): Promise<void> {
+    // A worker that the browser kills fires no event, but its locks come free.
+    const lifeline = `vera-worker-${Math.random()}`;
+    await (this.#api as Remote<CoreApi>).startCore(await coreModule(), lifeline);
+    void takeLock(lifeline).then((release) => {
+      release?.();
+      if (release) this.end(new Error("a worker died"));
+    });
   }
 
   get hasEnded(): boolean {

@@ -27,7 +27,9 @@ impl Check for Decode {
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
-        if cx.asset.bytes == 0 {
+        // A browser also gives no size for a file that has vanished.
+        let has_vanished = cx.asset.readings.digest.fault().is_some_and(|fault| fault.kind == FaultKind::Unreadable);
+        if cx.asset.bytes == 0 && !has_vanished {
             return Ok(Outcome::new([Finding::new(Severity::Fail, "The file is empty.", REPLACE)]));
         }
         let mut findings = Vec::from_iter(misnamed(cx.asset));

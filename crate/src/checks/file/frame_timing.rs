@@ -26,6 +26,8 @@ const VARIABLE_SHARE: f64 = 0.05;
 const FEW: usize = 3;
 /// How far from the usual interval a frame is still on the beat.
 const BEAT_TOLERANCE: f64 = 0.2;
+/// A writer of fragments stretches the first frame back to where the sound's priming starts.
+const LONGEST_PRIMING_S: f64 = 0.07;
 /// More gaps than this are told as one finding.
 const MOST_LISTED: usize = 8;
 const FIX: &str = "Render or capture it again, at a constant frame rate.";
@@ -46,12 +48,14 @@ impl Check for FrameTiming {
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
-        let video = cx.read(&cx.asset.readings.container)?.video.first();
-        let timed = video.and_then(|video| Some((video, video.frame_rate()?)));
+        let container = cx.read(&cx.asset.readings.container)?;
+        let timed = container.video.first().and_then(|video| Some((video, video.frame_rate()?)));
         let (video, rate) = timed.ok_or(Skip::not_applicable("The video has a single frame."))?;
         let off_beat = video.intervals().filter(|interval| (interval * rate - 1.0).abs() > BEAT_TOLERANCE).count();
         let is_variable = off_beat > FEW && off_beat as f64 > VARIABLE_SHARE * video.frame_times.len() as f64;
-        let gaps = if is_variable { Vec::new() } else { gaps(&video.frame_times, rate) };
+        let is_stretched = container.fragmented && video.intervals().next() < Some(1.0 / rate + LONGEST_PRIMING_S);
+        let times = &video.frame_times[usize::from(is_stretched)..];
+        let gaps = if is_variable { Vec::new() } else { gaps(times, rate) };
         let dropped = gaps.iter().map(|gap| gap.frames).fold(0, usize::saturating_add);
         let findings = match gaps.len() {
             _ if is_variable => vec![self.variable(cx, rate, video.intervals().fold(0.0, f64::max))],

@@ -78,6 +78,7 @@ impl DemuxedTrack {
             track_id: self.id,
             codec: Codec::new(&self.codec, self.parameters.as_deref(), &self.record),
             edits: played.map(Edit::unchanged).into_iter().collect(),
+            lead_in: 0.0,
         }
     }
 }

@@ -18,9 +18,13 @@ pub struct Edit {
 /// All that a decoder must know to play a track as a player would.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Playback {
+    /// The demuxer's id, which is the track's place among the picture and sound tracks, from 1.
     pub track_id: u32,
     pub codec: Codec,
     pub edits: Vec<Edit>,
+    /// Seconds by which the first packet of a sound track plays after its timestamp. With no edit list to delay a track,
+    /// FFmpeg stretches that packet back to time zero.
+    pub lead_in: f64,
 }
 
 impl Edit {

@@ -1,4 +1,4 @@
-//! The most that Vera reads of a video or audio file. `docs/formats.md` states these.
+//! The most that Vera reads of a video or audio file. `docs/limits.md` states these.
 
 use crate::{Fault, phrase};
 

@@ -6,6 +6,7 @@ mod edits;
 mod framing;
 mod limits;
 mod mp4;
+mod nal;
 mod sps;
 mod track;
 mod window;
@@ -16,8 +17,10 @@ pub use self::codec::{Chroma, Codec};
 pub use self::demuxed::Demuxed;
 pub use self::edits::{Edit, Playback};
 pub use self::mp4::{TextSample, text_samples};
+pub use self::nal::has_blanked_slice;
 pub use self::track::{AudioTrack, ColourTags, TextTrack, VideoTrack};
-use self::window::{Source, Window};
+use self::window::Window;
+use super::Source;
 use super::format::{self, Format};
 use crate::{Fault, phrase};
 
@@ -41,19 +44,35 @@ pub struct Container {
     pub damage: Option<String>,
 }
 
+/// An MP4's boxes, or nothing for another format. They are read before the demuxer is given the file, because it
+/// trusts their counts, and one that is corrupt can make it use up all memory.
+pub struct Index(Option<mp4::Movie>);
+
+impl Index {
+    pub fn read(source: &mut dyn Source) -> Result<Self, Fault> {
+        let mut file = Window::new(source, Window::NEAR)?;
+        let is_mp4 = format::starts_with_a_box(file.at(0, 8)?);
+        Ok(Self(is_mp4.then(|| mp4::Movie::read(&mut file)).transpose()?))
+    }
+}
+
 impl Container {
-    pub fn read(source: &mut dyn Source, demuxed: Demuxed) -> Result<Self, Fault> {
+    /// For a file that no demuxer has seen.
+    pub fn read_alone(source: &mut dyn Source) -> Result<Self, Fault> {
+        let index = Index::read(source)?;
+        Self::read(source, &index, Demuxed::default())
+    }
+
+    pub fn read(source: &mut dyn Source, index: &Index, demuxed: Demuxed) -> Result<Self, Fault> {
         let stated_duration = demuxed.stated_duration;
         let mut container = demuxed.into_container()?;
-        let mut file = Window::new(source, format::HEAD_BYTES)?;
+        let mut file = Window::new(source, Window::FAR)?;
         container.bytes = file.size;
-        if format::starts_with_a_box(file.at(0, 8)?)
-            || matches!(container.name.as_str(), "MP4" | "QuickTime File Format")
-        {
-            container = mp4::read(source, container)?;
+        if let Some(movie) = &index.0 {
+            container = movie.describe(&file, container)?;
         } else {
             let format = container.format().or(Format::of_content(file.at(0, format::HEAD_BYTES)?));
-            container.walk(&mut Window::new(source, Window::FAR)?, format, stated_duration)?;
+            container.walk(&mut file, format, stated_duration)?;
         }
         container.validated()
     }
@@ -125,6 +144,7 @@ impl Container {
             track_id,
             codec: Codec::new(id, None, &[]),
             edits: vec![Edit::unchanged(crate::Span::new(0.0, seconds))],
+            lead_in: 0.0,
         };
         let bt709 = || Some("bt709".to_owned());
         let video = VideoTrack {

@@ -1,13 +1,9 @@
 //! Byte ranges of a file, through a window that makes neighbouring reads cheap.
 
-use std::io::{Read, Seek, SeekFrom};
+use std::io::SeekFrom;
 
+use crate::read::Source;
 use crate::{Fault, phrase};
-
-/// A source of any type, so that the readers are compiled once.
-pub trait Source: Read + Seek {}
-
-impl<T: Read + Seek> Source for T {}
 
 pub struct Window<'a> {
     source: &'a mut dyn Source,

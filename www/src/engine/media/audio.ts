@@ -11,6 +11,8 @@ import { recovering } from "./recover.ts";
 const JITTER_S = 0.03;
 /** Samples past a track's last timestamp are an encoder's padding, unless there are more than this. */
 const LONGEST_PADDING_S = 0.2;
+/** How long before the first sample that is asked for a decoder may start. */
+const LONGEST_PRE_ROLL_S = 0.5;
 const LONGEST_HOLE_S = 3600;
 
 export interface AudioBlock {
@@ -32,14 +34,17 @@ export async function* audioBlocks(
 ): AsyncGenerator<AudioBlock> {
   const input = openInput(file);
   try {
-    const track = await audioTrack(input, playback);
+    const track = await audioTrack(file, input, playback);
     const sink = new AudioSampleSink(track);
-    const trackEnd = await track.computeDuration();
+    const [first, trackEnd] = [await track.getFirstTimestamp(), await track.computeDuration()];
     let splicer: Splicer | undefined;
     for (const edit of playback.edits) {
       const mayOverrun = edit === playback.edits.at(-1) && edit.source.end > trackEnd - JITTER_S;
-      const open = (start: number, end: number) =>
-        keepingHoles(track, sink.samples(start, mayOverrun ? Infinity : end));
+      const open = (start: number, end: number) => {
+        // A decoder that takes in the first packet counts on from it, and so times every sample too early.
+        const leadIn = start < first + playback.lead_in + LONGEST_PRE_ROLL_S ? playback.lead_in : 0;
+        return keepingHoles(track, sink.samples(leadIn ? first : start, mayOverrun ? Infinity : end), leadIn);
+      };
       for await (const sample of recovering({ file, track, open }, edit.source)) {
         if ("damaged" in sample) {
           onDamage?.(playerSpan(edit, sample.damaged));

@@ -3,6 +3,8 @@ import type { Span, Edit } from "#core";
 
 /** The core's `Span::SLACK_S`: it counts the frames to expect with the same allowance. */
 export const SLACK_S = 0.001;
+/** Less than any frame lasts, and more than a timestamp's rounding. */
+export const HAIR_S = 1e-5;
 
 export function seconds({ start, end }: Span): number {
   return end - start;
@@ -12,8 +14,13 @@ export function playerTime({ source, played }: Edit, time: number): number {
   return played.start + Math.max(0, time - source.start) * (seconds(played) / seconds(source));
 }
 
+/** A span that reaches an end of `framesRange` reaches that end of the edit. */
 export function playerSpan(edit: Edit, { start, end }: Span): Span {
-  return { start: playerTime(edit, start), end: playerTime(edit, end) };
+  const range = framesRange(edit);
+  return {
+    start: start <= range.start ? edit.played.start : playerTime(edit, start),
+    end: end >= range.end ? edit.played.end : playerTime(edit, end),
+  };
 }
 
 /** The part of an edit's source in which frames are asked for. */

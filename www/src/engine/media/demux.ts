@@ -1,12 +1,13 @@
 /** Tells the core what the demuxer finds in a file. */
 import { EncodedPacketSink, IsobmffInputFormat } from "mediabunny";
 import type { Input, InputAudioTrack, InputTrack, InputVideoTrack } from "mediabunny";
-import { containerOutput, type Demuxed, type DemuxedAudio, type DemuxedTrack, type DemuxedVideo } from "#core";
+import { ContainerReader, type Demuxed, type DemuxedAudio, type DemuxedTrack, type DemuxedVideo } from "#core";
 import { openInput, throwIfUnreadable } from "./input.ts";
 import { bytesOf } from "./video-decoder.ts";
 
 /** The container stage's output. It reads the file synchronously, so it runs in a worker. */
 export async function readContainer(file: Blob): Promise<Uint8Array> {
+  const reader = new ContainerReader(file);
   const input = openInput(file);
   try {
     const demuxed = await demux(input).catch(async (error: unknown) => {
@@ -14,8 +15,9 @@ export async function readContainer(file: Blob): Promise<Uint8Array> {
       // The core names the cause.
       return { format: "", video: [], audio: [], tags: [], stated_duration: null };
     });
-    return containerOutput(file, demuxed);
+    return reader.output(demuxed);
   } finally {
+    reader.free();
     input.dispose();
   }
 }

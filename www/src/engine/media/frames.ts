@@ -25,7 +25,7 @@ export async function openFrames(file: Blob): Promise<VideoFrames> {
   if (!video) throw new StageFault("unsupported", "The file has no picture.");
   const input = openInput(file);
   try {
-    const track = await videoTrack(input, video);
+    const track = await videoTrack(file, input, video);
     const [width, height] = [await track.getDisplayWidth(), await track.getDisplayHeight()];
     const cursor = new Cursor(await videoDecoding(file, track));
     let turn: Promise<unknown> = Promise.resolve();

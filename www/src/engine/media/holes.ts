@@ -8,6 +8,7 @@ const SMALLEST_HOLE_S = 0.05;
 export async function* keepingHoles(
   track: InputAudioTrack,
   samples: AsyncGenerator<AudioSample, void, unknown>,
+  leadIn: number,
 ): AsyncGenerator<AudioSample, void, unknown> {
   const packets = new EncodedPacketSink(track);
   const options = { metadataOnly: true };
@@ -18,7 +19,7 @@ export async function* keepingHoles(
     const { duration } = sample;
     const isFirst = time === undefined;
     if (time === undefined) {
-      time = sample.timestamp;
+      time = sample.timestamp + leadIn;
       next = (await packets.getPacket(time, options)) ?? (await packets.getFirstPacket(options));
     }
     while (next && next.timestamp <= time + duration / 2) {

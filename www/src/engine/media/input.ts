@@ -1,8 +1,8 @@
 /** A file opened with Mediabunny, the demuxer that feeds the decoders. */
 import { ADTS, BlobSource, FLAC, Input, MATROSKA, MP3, MP4, OGG, QTFF, WAVE, WEBM } from "mediabunny";
-import type { InputAudioTrack, InputTrack, InputVideoTrack } from "mediabunny";
+import type { InputAudioTrack, InputVideoTrack } from "mediabunny";
 import type { Playback } from "#core";
-import { StageFault, faultOf } from "../fault.ts";
+import { StageFault, faultOf, requireUnchanged } from "../fault.ts";
 
 export function openInput(file: Blob): Input {
   return new Input({ source: new BlobSource(file), formats: [MP4, QTFF, WEBM, MATROSKA, WAVE, OGG, FLAC, MP3, ADTS] });
@@ -12,29 +12,43 @@ export function openInput(file: Blob): Input {
 export async function throwIfUnreadable(file: Blob, error: unknown): Promise<void> {
   if (faultOf(error).kind !== "internal") throw error;
   // A stream of a file that has changed fails with a bare network error, while a plain read names the cause.
-  await file.slice(0, 1).arrayBuffer();
+  await requireUnchanged(file);
 }
 
-export async function videoTrack(input: Input, playback: Playback): Promise<InputVideoTrack> {
-  return decodable(await input.getVideoTracks(), playback, "picture");
+export function videoTrack(file: Blob, input: Input, playback: Playback): Promise<InputVideoTrack> {
+  return decodable(file, input.getVideoTracks(), playback, "picture");
 }
 
-export async function audioTrack(input: Input, playback: Playback): Promise<InputAudioTrack> {
-  return decodable(await input.getAudioTracks(), playback, "sound");
+export function audioTrack(file: Blob, input: Input, playback: Playback): Promise<InputAudioTrack> {
+  return decodable(file, input.getAudioTracks(), playback, "sound");
 }
 
-async function decodable<Track extends InputTrack>(
-  tracks: Track[],
+async function decodable<Track extends InputVideoTrack | InputAudioTrack>(
+  file: Blob,
+  tracks: Promise<Track[]>,
   { track_id, codec }: Playback,
   part: "picture" | "sound",
 ): Promise<Track> {
-  const track = tracks.find(({ id }) => id === track_id);
-  const id = await track?.getCodec();
-  if (id === "prores") (await import("@mediabunny/prores")).registerProresDecoder();
-  if (id === "ac3" || id === "eac3") (await import("@mediabunny/ac3")).registerAc3Decoder();
-  if (track && (await track.canDecode())) return track;
   const name = [codec.name, codec.profile].filter(Boolean).join(" ");
-  throw new StageFault("unsupported", `This browser cannot decode the ${part} (${name}). ${remedy(id, part)}`);
+  try {
+    const track = (await tracks).find(({ id }) => id === track_id);
+    const id = await track?.getCodec();
+    await loadExtension(id).catch(() => {
+      throw new StageFault("unsupported", `The ${codec.name} decoder could not be fetched. Go online, and retry.`);
+    });
+    await track?.getDecoderConfig();
+    if (track && (await track.canDecode())) return track;
+    throw new StageFault("unsupported", `This browser cannot decode the ${part} (${name}). ${remedy(id, part)}`);
+  } catch (error) {
+    await throwIfUnreadable(file, error);
+    throw new StageFault("malformed", `The file's description of its ${part} (${name}) is corrupt.`);
+  }
+}
+
+/** Decoders that browsers lack. They are large, so each is fetched only for a file that needs it. */
+async function loadExtension(codec: string | null | undefined): Promise<void> {
+  if (codec === "prores") (await import("@mediabunny/prores")).registerProresDecoder();
+  if (codec === "ac3" || codec === "eac3") (await import("@mediabunny/ac3")).registerAc3Decoder();
 }
 
 function remedy(codec: string | null | undefined, part: "picture" | "sound"): string {

@@ -1,5 +1,6 @@
 /** Shares one long video among several workers, and gives its frames back in order. */
 import { SeenFrame, type VideoOrder } from "#core";
+import { takeLock } from "../lock.ts";
 import { Thread } from "../thread.ts";
 import type { Batch, LaneApi } from "./lane.worker.ts";
 import type { Damage } from "./recover.ts";
@@ -15,10 +16,10 @@ const MOST_BATCHES_AHEAD = 24;
 const LOCK = "vera-lanes";
 
 /** Runs `work` with the number of lanes to use. One video at a time gets several: a batch keeps the cores busy anyway. */
-export function withLanes<T>(seconds: number, work: (lanes: number) => Promise<T>): Promise<T> {
+export async function withLanes<T>(seconds: number, work: (lanes: number) => Promise<T>): Promise<T> {
   const lanes = Math.min(MOST_LANES, Math.floor(navigator.hardwareConcurrency / CORES_A_LANE));
-  if (lanes < 2 || seconds < SHORTEST_SHARED_S || !navigator.locks) return work(1);
-  return navigator.locks.request(LOCK, { ifAvailable: true }, (lock) => work(lock ? lanes : 1)) as Promise<T>;
+  const release = lanes > 1 && seconds >= SHORTEST_SHARED_S ? await takeLock(LOCK, { ifAvailable: true }) : undefined;
+  return work(release ? lanes : 1).finally(release);
 }
 
 export async function* seeInLanes(

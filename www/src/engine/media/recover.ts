@@ -2,6 +2,7 @@
 import { EncodedPacketSink, type AudioSample, type InputTrack, type VideoSample } from "mediabunny";
 import type { Span } from "#core";
 import { StageFault } from "../fault.ts";
+import { SLACK_S } from "./clock.ts";
 import { throwIfUnreadable } from "./input.ts";
 
 /** Doubles with each stall, because a slow computer may only be working towards a distant frame. */
@@ -41,6 +42,10 @@ export async function* recovering<Sample extends VideoSample | AudioSample>(
         if (sample.timestamp <= start && sample.timestamp <= last.start) {
           sample.close();
           continue;
+        }
+        // Mediabunny steps over a damaged key frame at the start, and over all the frames that rest on it.
+        if (track.isVideoTrack() && last.start === -Infinity && sample.timestamp > start + 2 * SLACK_S) {
+          yield { damaged: { start, end: sample.timestamp } };
         }
         last = { start: sample.timestamp, end: sample.timestamp + sample.duration };
         interruptions = 0;

@@ -1,7 +1,7 @@
 /** Splits a track into stretches that decode on their own. */
 import { EncodedPacketSink, type InputVideoTrack } from "mediabunny";
 import type { Span, Edit } from "#core";
-import { framesRange } from "./clock.ts";
+import { HAIR_S, framesRange } from "./clock.ts";
 
 /** A part of an edit, on the demuxer's clock. */
 export interface Stretch {
@@ -9,19 +9,12 @@ export interface Stretch {
   range: Span;
 }
 
-/** Less than any frame lasts, and more than a timestamp's rounding. */
-const HAIR_S = 1e-5;
-
 export function wholeEdits(edits: Edit[]): Stretch[] {
   return edits.map((edit) => ({ edit, range: framesRange(edit) }));
 }
 
 /** Cuts at key frames at least `shortest` seconds apart, but not where later packets hold earlier frames. */
-export async function* splitAtKeys(
-  track: InputVideoTrack,
-  edits: Edit[],
-  shortest: number,
-): AsyncGenerator<Stretch> {
+export async function* splitAtKeys(track: InputVideoTrack, edits: Edit[], shortest: number): AsyncGenerator<Stretch> {
   const packets = new EncodedPacketSink(track);
   const options = { metadataOnly: true };
   for (const { edit, range } of wholeEdits(edits)) {

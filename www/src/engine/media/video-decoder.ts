@@ -1,23 +1,45 @@
 /** Starts video decoders, with the workarounds that Mediabunny's own do not cover. */
 import { EncodedPacketSink, VideoSampleSink, canDecodeVideo } from "mediabunny";
 import type { EncodedPacket, InputVideoTrack, PacketRetrievalOptions, VideoSample } from "mediabunny";
+import type { hasBlankedSlice } from "#core";
+import { HAIR_S } from "./clock.ts";
 import type { Decoding } from "./recover.ts";
 
 const SOFTWARE = { hardwareAcceleration: "prefer-software" } as const;
 const IDR_SLICE = 5;
+/** Where a codec's configuration record says how many bytes give the length of each unit in a packet. */
+const LENGTH_FIELD: Record<string, number> = { avc: 4, hevc: 21 };
+/** No frame is stored further than this from its place in the order shown. */
+const MOST_REORDERED = 16;
 
-export async function videoDecoding(file: Blob, track: InputVideoTrack): Promise<Decoding<VideoSample>> {
+/** With `isBlanked`, a packet that it finds damaged is an error, although a decoder would paint over it. */
+export async function videoDecoding(
+  file: Blob,
+  track: InputVideoTrack,
+  isBlanked?: typeof hasBlankedSlice,
+): Promise<Decoding<VideoSample>> {
   const [codec, config] = [await track.getCodec(), await track.getDecoderConfig()];
   const hasSoftware = codec && (await canDecodeVideo(codec, { ...config, ...SOFTWARE }));
-  const lengthBytes = codec === "avc" && config?.description ? ((bytesOf(config.description)[4] ?? 3) & 3) + 1 : 0;
+  const lengthField = config?.description && bytesOf(config.description)[LENGTH_FIELD[codec ?? ""] ?? -1];
+  const lengthBytes = lengthField === undefined ? 0 : (lengthField & 3) + 1;
+  const isDamaged = ({ data }: EncodedPacket): boolean =>
+    Boolean(lengthBytes && isBlanked?.(data, lengthBytes, codec === "hevc"));
 
   async function* open(start: number, end: number, isRetry: boolean): AsyncGenerator<VideoSample, void, unknown> {
-    const options = isRetry && hasSoftware ? SOFTWARE : {};
-    const packets = new EncodedPacketSink(track);
-    const key = lengthBytes ? ((await packets.getKeyPacket(start)) ?? (await packets.getFirstKeyPacket())) : null;
+    const stored = new EncodedPacketSink(track);
+    const key = lengthBytes ? ((await stored.getKeyPacket(start)) ?? (await stored.getFirstKeyPacket())) : null;
+    if (key && isDamaged(key)) throw new Error("the key frame is damaged");
     // A retry also stops trusting the container's word that such a frame is one to start from.
-    const isOpenGop = key && !isRetry && !isIdr(key.data, lengthBytes);
-    yield* (isOpenGop ? new OpenGopSink(track, key) : new VideoSampleSink(track, options)).samples(start, end);
+    const isOpenGop = key && codec === "avc" && !isRetry && !isIdr(key.data, lengthBytes);
+    const packets = new Feed(track, isOpenGop ? key : null, isDamaged);
+    const sink = new VideoSampleSink(track, isRetry && hasSoftware ? SOFTWARE : {});
+    // Mediabunny's own hook, which its types leave out.
+    Object.assign(sink, { _createPacketSink: () => packets });
+    for await (const sample of sink.samples(start, end)) {
+      if (sample.timestamp < packets.soundUntil) yield sample;
+      else sample.close();
+    }
+    if (packets.soundUntil < end) throw new Error("a packet is damaged");
   }
   return { file, track, open };
 }
@@ -37,30 +59,46 @@ function isIdr(packet: Uint8Array, lengthBytes: number): boolean {
   return false;
 }
 
-/**
- * H.264 from a recovery point, which is where a file trimmed by stream copy may begin. Mediabunny will not start there
- * in Chromium, and elsewhere gives later frames the times of the leading ones that the decoder drops.
- */
-class OpenGopSink extends VideoSampleSink {
-  readonly #packets: EncodedPacketSink;
+/** The packets for one decoder. They end before the first that is damaged, so every frame up to it comes out. */
+class Feed extends EncodedPacketSink {
+  /** The time of the first frame that damage has kept from the decoder. */
+  soundUntil = Infinity;
+  readonly #stored: EncodedPacketSink;
+  readonly #recoveryPoint: EncodedPacket | null;
+  readonly #isDamaged: (packet: EncodedPacket) => boolean;
 
-  constructor(track: InputVideoTrack, key: EncodedPacket) {
+  /**
+   * An H.264 file trimmed by stream copy may begin at a recovery point. Mediabunny will not start there in Chromium,
+   * and elsewhere gives later frames the times of the leading ones that the decoder drops.
+   */
+  constructor(
+    track: InputVideoTrack,
+    recoveryPoint: EncodedPacket | null,
+    isDamaged: (packet: EncodedPacket) => boolean,
+  ) {
     super(track);
-    this.#packets = new (class extends EncodedPacketSink {
-      override getKeyPacket(): Promise<EncodedPacket> {
-        return Promise.resolve(key);
-      }
-
-      override async getNextPacket(after: EncodedPacket, options?: PacketRetrievalOptions) {
-        let packet = await super.getNextPacket(after, options);
-        while (packet && packet.timestamp < key.timestamp) packet = await super.getNextPacket(packet, options);
-        return packet;
-      }
-    })(track);
+    this.#stored = new EncodedPacketSink(track);
+    this.#recoveryPoint = recoveryPoint;
+    this.#isDamaged = isDamaged;
   }
 
-  /** Mediabunny's own hook, which its types leave out. */
-  _createPacketSink(): EncodedPacketSink {
-    return this.#packets;
+  override async getKeyPacket(time: number, options?: PacketRetrievalOptions): Promise<EncodedPacket | null> {
+    return this.#recoveryPoint ?? this.#stored.getKeyPacket(time, options);
+  }
+
+  override getFirstKeyPacket(options?: PacketRetrievalOptions): Promise<EncodedPacket | null> {
+    return this.#stored.getFirstKeyPacket(options);
+  }
+
+  override async getNextPacket(after: EncodedPacket, options?: PacketRetrievalOptions): Promise<EncodedPacket | null> {
+    const earliest = this.#recoveryPoint?.timestamp ?? -Infinity;
+    let packet = await this.#stored.getNextPacket(after, options);
+    while (packet && packet.timestamp < earliest) packet = await this.#stored.getNextPacket(packet, options);
+    if (!packet || !this.#isDamaged(packet)) return packet;
+    for (let count = 0; packet && count <= MOST_REORDERED; count++) {
+      this.soundUntil = Math.min(this.soundUntil, packet.timestamp - HAIR_S);
+      packet = await this.#stored.getNextPacket(packet, { metadataOnly: true });
+    }
+    return null;
   }
 }

@@ -1,6 +1,6 @@
 /** Decodes stretches of a video track, and reduces each frame that is shown. */
 import type { InputVideoTrack, VideoSample } from "mediabunny";
-import type { SeenFrame, VideoOrder } from "#core";
+import { hasBlankedSlice, type SeenFrame, type VideoOrder } from "#core";
 import { playerSpan, playerTime } from "./clock.ts";
 import { openInput, videoTrack } from "./input.ts";
 import { PixelReader } from "./pixels.ts";
@@ -20,8 +20,8 @@ export class VideoReader {
   readonly #pixels: PixelReader;
 
   static async open(file: Blob, order: VideoOrder): Promise<VideoReader> {
-    const track = await videoTrack(openInput(file), order.playback);
-    return new VideoReader(track, await videoDecoding(file, track), order);
+    const track = await videoTrack(file, openInput(file), order.playback);
+    return new VideoReader(track, await videoDecoding(file, track, hasBlankedSlice), order);
   }
 
   private constructor(track: InputVideoTrack, decoding: Decoding<VideoSample>, order: VideoOrder) {

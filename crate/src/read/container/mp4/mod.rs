@@ -14,12 +14,12 @@ use mp4_atom::{Mehd, Mvhd, Sidx, Tfhd, Trex};
 use self::boxes::{TopBox, corrupt};
 pub use self::text::{TextSample, text_samples};
 use self::trak::{Role, Trak};
-use super::window::{Source, Window, corrupt_at};
+use super::window::{Window, corrupt_at};
 use super::{Container, Playback, limits};
 use crate::{Fault, phrase};
 
 #[derive(Default)]
-struct Movie {
+pub struct Movie {
     brand: Option<boxes::Kind>,
     traks: Vec<Trak>,
     trexes: Vec<Trex>,
@@ -35,37 +35,8 @@ struct Movie {
     location_tag: Option<&'static str>,
 }
 
-/// `streams` is the file as the demuxer found it, which knows the codecs' own headers.
-pub fn read(source: &mut dyn Source, streams: Container) -> Result<Container, Fault> {
-    let mut file = Window::new(source, Window::NEAR)?;
-    let movie = Movie::read(&mut file)?;
-    let is = |trak: &Trak, playback: &Playback| playback.track_id == trak.id;
-    let video = movie.tracks(Role::Video).filter(|trak| !trak.is_cover_art()).map(|trak| {
-        trak.video(streams.video.iter().find(|stream| is(trak, &stream.playback)).cloned(), movie.fragmented)
-    });
-    let audio = movie.tracks(Role::Audio).map(|trak| {
-        trak.audio(streams.audio.iter().find(|stream| is(trak, &stream.playback)).cloned(), movie.fragmented)
-    });
-    let name = match movie.brand.as_ref() {
-        None | Some(b"qt  ") => "MOV",
-        Some(b"M4A " | b"M4B ") => "M4A",
-        Some(_) => "MP4",
-    };
-    Ok(Container {
-        name: name.to_owned(),
-        bytes: file.size,
-        video: video.collect::<Result<_, _>>()?,
-        audio: audio.collect(),
-        text: movie.tracks(Role::Text).map(Trak::text).collect(),
-        index_first: Some(!movie.data_first),
-        fragmented: movie.fragmented,
-        location_tag: movie.location_tag.map(str::to_owned).or(streams.location_tag),
-        damage: movie.damage(&file),
-    })
-}
-
 impl Movie {
-    fn read(file: &mut Window) -> Result<Self, Fault> {
+    pub fn read(file: &mut Window) -> Result<Self, Fault> {
         let mut movie = Self::default();
         let mut start = 0;
         for count in 1.. {
@@ -92,6 +63,33 @@ impl Movie {
                 Err(Fault::malformed("The file has no index (moov): it is truncated, or its export never finished."))
             }
         }
+    }
+
+    /// `streams` is the file as the demuxer found it, which knows the codecs' own headers.
+    pub fn describe(&self, file: &Window, streams: Container) -> Result<Container, Fault> {
+        let is = |trak: &Trak, playback: &Playback| playback.track_id == trak.place;
+        let video = self.tracks(Role::Video).filter(|trak| !trak.is_cover_art()).map(|trak| {
+            trak.video(streams.video.iter().find(|stream| is(trak, &stream.playback)).cloned(), self.fragmented)
+        });
+        let audio = self.tracks(Role::Audio).map(|trak| {
+            trak.audio(streams.audio.iter().find(|stream| is(trak, &stream.playback)).cloned(), self.fragmented)
+        });
+        let name = match self.brand.as_ref() {
+            None | Some(b"qt  ") => "MOV",
+            Some(b"M4A " | b"M4B ") => "M4A",
+            Some(_) => "MP4",
+        };
+        Ok(Container {
+            name: name.to_owned(),
+            bytes: file.size,
+            video: video.collect::<Result<_, _>>()?,
+            audio: audio.collect(),
+            text: self.tracks(Role::Text).map(Trak::text).collect(),
+            index_first: Some(!self.data_first),
+            fragmented: self.fragmented,
+            location_tag: self.location_tag.map(str::to_owned).or(streams.location_tag),
+            damage: self.damage(file),
+        })
     }
 
     fn add(&mut self, file: &mut Window, found: &TopBox, start: u64) -> Result<(), Fault> {
@@ -126,7 +124,8 @@ impl Movie {
             limits::tracks(index)?;
             // A track whose own name is damaged is still known by its header.
             if &kind == b"trak" {
-                self.traks.extend(Trak::read(child, &mvhd)?);
+                let before = self.traks.iter().filter(|trak| trak.role != Role::Text).count();
+                self.traks.extend(Trak::read(child, &mvhd, before as u32 + 1)?);
             } else if boxes::find(child, &[b"tkhd"]).is_some() && !matches!(&kind, b"free" | b"skip") {
                 return Err(corrupt("a track's box is damaged"));
             }

@@ -1,11 +1,15 @@
 //! When a track's samples play and where they lie: from its sample table (ISO/IEC 14496-12, 8.6 and 8.7), and from
 //! fragments (8.8). Like samples are kept as one run, since PCM has a sample for every tick.
 
-use mp4_atom::{Co64, Ctts, Stco, Stsc, Stsz, StszSamples, Stts, Tfdt, Tfhd, Trex, Trun, TrunSamples};
+use mp4_atom::{Co64, Ctts, Stco, Stsc, Stss, Stsz, StszSamples, Stts, Tfdt, Tfhd, Trex, Trun, TrunSamples};
 
 use super::boxes::{self, corrupt};
 use crate::read::container::limits;
 use crate::{Fault, Span};
+
+const TABLES_DISAGREE: &str = "its tables disagree on how many samples a track has";
+/// Players ignore composition offsets past the last sample, which a tool that trims may leave.
+const SPARE_OFFSETS: u64 = 1_000_000;
 
 /// Samples of one duration that follow each other. Times are ticks of the track's own time scale.
 #[derive(Debug, Clone, Copy)]
@@ -38,6 +42,8 @@ pub struct Samples {
 impl Samples {
     pub fn from_table(stbl: &[u8], keep_places: bool) -> Result<Self, Fault> {
         let mut samples = Self { places: keep_places.then(Vec::new), ..Self::default() };
+        // Only the demuxer uses the list of key frames, and it would take a broken one for a fault of the codec.
+        boxes::optional::<Stss>(stbl)?;
         let sizes = boxes::required::<Stsz>(stbl)?.samples;
         let sized = match &sizes {
             StszSamples::Identical { count, .. } => u64::from(*count),
@@ -47,7 +53,7 @@ impl Samples {
         let timed = samples.time_table(stbl, placed)?;
         // Some recorders leave one entry too many in a table.
         if placed + 1 < sized || timed.abs_diff(sized) > 1 {
-            return Err(corrupt("its tables disagree on how many samples a track has"));
+            return Err(corrupt(TABLES_DISAGREE));
         }
         Ok(samples)
     }
@@ -55,7 +61,15 @@ impl Samples {
     /// Times at most `most` samples, and gives the number that the table has times for.
     fn time_table(&mut self, stbl: &[u8], most: u64) -> Result<u64, Fault> {
         let durations = boxes::required::<Stts>(stbl)?.entries;
-        let mut offsets = boxes::optional::<Ctts>(stbl)?.map(|ctts| ctts.entries).unwrap_or_default().into_iter();
+        let offsets = boxes::optional::<Ctts>(stbl)?.map(|ctts| ctts.entries).unwrap_or_default();
+        if !offsets.is_empty() {
+            // The demuxer then keeps an entry for every sample, and steps through every offset.
+            limits::frames(most)?;
+            if offsets.iter().map(|entry| u64::from(entry.sample_count)).sum::<u64>() > most + SPARE_OFFSETS {
+                return Err(corrupt(TABLES_DISAGREE));
+            }
+        }
+        let mut offsets = offsets.into_iter();
         let (mut offset, mut offset_left) = (0, 0);
         for entry in &durations {
             let mut left = u64::from(entry.sample_count).min(most - self.count) as u32;
@@ -111,6 +125,7 @@ impl Samples {
             offset = trun.data_offset.map_or(offset, |from_base| base.saturating_add_signed(from_base.into()));
             match trun.samples {
                 TrunSamples::Inherited { count, .. } => {
+                    limits::frames(count.into())?;
                     self.time(count, duration, 0);
                     offset = self.place(offset, size, count);
                 }
@@ -149,6 +164,16 @@ impl Samples {
             places.push(ByteRun { offset, size, count });
         }
         end
+    }
+
+    /// The ticks by which the first sample outlasts a steady run of others.
+    pub fn lead_in(&self) -> f64 {
+        match self.times[..] {
+            [TimeRun { count: 1, duration, .. }, next, ..] if next.count > 2 && duration > next.duration => {
+                f64::from(duration - next.duration)
+            }
+            _ => 0.0,
+        }
     }
 
     /// From the earliest sample to the end of the latest, in ticks.

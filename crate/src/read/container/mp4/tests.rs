@@ -11,7 +11,7 @@ use proptest::test_runner::RngSeed;
 
 use super::boxes::{self, Kind};
 use super::text_samples;
-use crate::read::container::{Container, Demuxed};
+use crate::read::container::Container;
 use crate::{Fault, FaultKind, Span};
 
 const VIDEO: u32 = 1;
@@ -56,7 +56,7 @@ fn steady() -> Vec<u8> {
 }
 
 fn read(bytes: &[u8]) -> Result<Container, Fault> {
-    Container::read(&mut Cursor::new(bytes), Demuxed::default())
+    Container::read_alone(&mut Cursor::new(bytes))
 }
 
 fn boxed(kind: &Kind, body: &[u8]) -> Vec<u8> {
@@ -140,6 +140,13 @@ fn rotation_pixel_aspect_and_colour_come_from_the_boxes() {
     let video = &read(&file).unwrap().video[0];
     assert_eq!((video.rotation, video.flip, video.displayed_size()), (90, false, (360, 960)));
     assert_eq!((video.colour.transfer.as_deref(), video.colour.full_range), (Some("hlg"), Some(true)));
+}
+
+#[test]
+fn tracks_are_numbered_by_their_place_as_the_demuxer_does() {
+    let renumber = |tkhd: &[u8]| [&tkhd[..12], &77u32.to_be_bytes(), &tkhd[16..]].concat();
+    let container = read(&changed(&steady(), &[b"moov", b"trak", b"tkhd"], &renumber)).unwrap();
+    assert_eq!((container.video[0].playback.track_id, container.audio[0].playback.track_id), (1, 2));
 }
 
 #[test]
@@ -232,7 +239,7 @@ fn a_file_of_five_gigabytes_is_read_by_its_ends() {
         let head = [b"\0\0\0\x01mdat".as_slice(), &DATA.to_be_bytes()].concat();
         let tail = boxed(b"moov", boxes::find(&file, &[b"moov"]).unwrap());
         let mut hollow = Hollow { head, tail_at: DATA, tail, position: 0, bytes_read: 0 };
-        let container = Container::read(&mut hollow, Demuxed::default()).unwrap();
+        let container = Container::read_alone(&mut hollow).unwrap();
         assert!(hollow.bytes_read < 200_000);
         container.damage
     };

@@ -2,8 +2,9 @@
 
 use super::Movie;
 use super::boxes::corrupt;
+use crate::read::Source;
 use crate::read::container::limits;
-use crate::read::container::window::{Source, Window};
+use crate::read::container::window::Window;
 use crate::{Fault, Span};
 
 #[derive(Debug, Clone, PartialEq)]

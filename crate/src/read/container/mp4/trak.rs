@@ -19,6 +19,8 @@ pub enum Role {
 #[derive(Debug)]
 pub struct Trak {
     pub id: u32,
+    /// See [`Playback::track_id`].
+    pub place: u32,
     pub role: Role,
     pub enabled: bool,
     /// The tracks that hold this one's chapter titles and pictures.
@@ -34,7 +36,7 @@ pub struct Trak {
 
 impl Trak {
     /// `None` for a track of timecodes, hints or other data.
-    pub fn read(trak: &[u8], mvhd: &Mvhd) -> Result<Option<Self>, Fault> {
+    pub fn read(trak: &[u8], mvhd: &Mvhd, place: u32) -> Result<Option<Self>, Fault> {
         let mdia = boxes::find(trak, &[b"mdia"]).ok_or_else(|| corrupt("a track has no media box"))?;
         // QuickTime's handler names are not always text, so only the fixed fields are decoded.
         let hdlr = boxes::find(mdia, &[b"hdlr"]).and_then(|body| body.get(..24));
@@ -61,6 +63,7 @@ impl Trak {
         let chapters = boxes::find(trak, &[b"tref", b"chap"]).unwrap_or_default();
         Ok(Some(Self {
             id: tkhd.track_id,
+            place,
             role,
             enabled: tkhd.enabled,
             chapters: chapters.chunks_exact(4).map(|id| big_endian(id) as u32).collect(),
@@ -88,7 +91,7 @@ impl Trak {
 
     fn playback(&self, codec: Option<Codec>, media: Span, fragmented: bool) -> Playback {
         let codec = codec.unwrap_or_else(|| Codec::new(&self.code(), None, &self.entry.1));
-        Playback { track_id: self.id, codec, edits: self.edit_list.edits(media, fragmented) }
+        Playback { track_id: self.place, codec, edits: self.edit_list.edits(media, fragmented), lead_in: 0.0 }
     }
 
     /// `stream` is what the demuxer read from the codec's own headers. The boxes outrank it.
@@ -131,8 +134,10 @@ impl Trak {
         let field = |at: usize| self.entry.1.get(at..at + 2).map_or(0, big_endian) as u32;
         let (sample_rate, channels) =
             stream.as_ref().map_or((field(24), field(16)), |known| (known.sample_rate, known.channels));
-        let playback = self.playback(stream.map(|stream| stream.playback.codec), self.media(), fragmented);
-        AudioTrack { playback, sample_rate, channels }
+        let (media, lead_in) = (self.media(), self.samples.lead_in() / self.edit_list.media_scale);
+        let codec = stream.map(|stream| stream.playback.codec);
+        let playback = self.playback(codec, Span::new(media.start + lead_in, media.end), fragmented);
+        AudioTrack { playback: Playback { lead_in, ..playback }, sample_rate, channels }
     }
 
     pub fn text(&self) -> TextTrack {
