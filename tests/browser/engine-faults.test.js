@@ -1,0 +1,192 @@
+// The engine when a decoder, a worker or a file lets it down, when it is cancelled, and when it shares out one video.
+import assert from "node:assert/strict";
+import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { after, before, test } from "node:test";
+import { overwritten } from "../support/damage.js";
+import { clip, ffmpeg, write } from "../support/media.js";
+import { assertResult } from "../support/report.js";
+import { openRigged } from "../support/rigged.js";
+
+const faults = "drawbox=c=black:t=fill:enable='between(n,40,59)'";
+const video = clip("video.mp4", { size: "320x180", vf: faults, options: ["-g", 25] });
+const note = write("note.txt", "We open at nine.");
+const fine = clip("fine.mp4", { seconds: 3, size: "320x180" });
+
+let site, undisturbed;
+before(async () => {
+  site = await openRigged();
+  undisturbed = (await (await site.visit()).check([video])).assets[0];
+});
+after(() => site.close());
+
+const measured = ({ rows, coverage, facts, sha256 }) => ({ rows, coverage, facts, sha256 });
+
+async function assertRecovers(options) {
+  const { check, cues } = await site.visit(options);
+  assert.deepEqual(measured((await check([video])).assets[0]), measured(undisturbed));
+  assert.ok(cues.now > 0, "the fault never came");
+}
+
+/** Gives the reason that the video was not examined. The note beside it must still pass. */
+async function assertIncomplete(options) {
+  const [asset, other] = (await (await site.visit(options)).check([fine, note])).assets;
+  assert.deepEqual([asset.verdict, other.verdict], ["incomplete", "pass"]);
+  return assertResult(asset, "file.decode", "not_run").reason;
+}
+
+function failing({ cue, tamper }, { decoder, error, at = 45 }) {
+  tamper(decoder, { onChunk: (count, { fail }) => count === at && cue("now") && fail(error) });
+}
+
+for (const decoder of ["VideoDecoder", "AudioDecoder"]) {
+  test(`a reclaimed ${decoder}, or one that fails once, is started again and nothing is lost`, async () => {
+    const onCue = (count) => count <= 2;
+    await assertRecovers({ rig: failing, given: { decoder, error: "QuotaExceededError" }, onCue });
+    await assertRecovers({ rig: failing, given: { decoder, error: "EncodingError" } });
+  });
+}
+
+test("a decoder that stalls is replaced", () =>
+  assertRecovers({
+    rig: ({ cue, tamper }) =>
+      tamper("VideoDecoder", { onChunk: (count, { stall }) => count === 45 && cue("now") && stall() }),
+  }));
+
+test("a decoder that keeps stopping, or gives nothing, is never a pass", async () => {
+  const given = { decoder: "VideoDecoder", error: "QuotaExceededError", at: 10 };
+  assert.match(await assertIncomplete({ rig: failing, given, onCue: () => true }), /keeps stopping/);
+  const mute = ({ tamper }) => tamper("VideoDecoder", { onOutput: (frame) => frame.close() });
+  assert.match(await assertIncomplete({ rig: mute }), /gave none of the picture/);
+});
+
+test("a frame that a decoder drops without a word is missed", async () => {
+  function dropping({ tamper }) {
+    let count = 0;
+    tamper("VideoDecoder", { onOutput: (frame) => (++count === 30 ? frame.close() : frame) });
+  }
+  const [asset] = (await (await site.visit({ rig: dropping })).check([fine])).assets;
+  assert.match(assertResult(asset, "file.decode", "fail").findings[0].message, /74 frames.* 75 frames/);
+});
+
+function crashing({ cue, tamper }, how) {
+  let memory;
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = (...given) => instantiate(...given).then((core) => ((memory = core.exports.memory), core));
+  const crashes = {
+    throws: () => reportError(new Error("Rigged.")),
+    dies: () => globalThis.close(),
+    // The pages are never touched, so this takes no real memory. What is left is too little for the first frame.
+    "runs out of memory": () => memory.grow(65536 - memory.buffer.byteLength / 65536),
+  };
+  tamper("VideoDecoder", { onChunk: (count) => count === 1 && cue("now") && crashes[how]() });
+}
+
+for (const given of ["throws", "dies", "runs out of memory"]) {
+  test(`a worker that ${given} is replaced once, and then costs only its own file`, async () => {
+    await assertRecovers({ rig: crashing, given });
+    assert.match(await assertIncomplete({ rig: crashing, given, onCue: () => true }), /stopped unexpectedly/);
+  });
+}
+
+const CHANGES = {
+  overwritten(file) {
+    writeFileSync(file, readFileSync(video), { flag: "r+" });
+    utimesSync(file, new Date(), new Date(Date.now() + 10_000));
+  },
+  deleted: (file) => rmSync(file),
+};
+
+for (const [name, change] of Object.entries(CHANGES)) {
+  test(`a file that is ${name} before it is read, or meanwhile, fails with that cause`, async () => {
+    const rig = ({ cue, tamper }) => tamper("VideoDecoder", { onChunk: (count) => count === 70 && cue("now") });
+    for (const isMidway of [true, false]) {
+      const file = write("moving.mp4", readFileSync(fine));
+      const { choose, run, page } = await site.visit({ rig, onCue: () => isMidway && change(file) });
+      await choose([file, note]);
+      if (name === "overwritten") await page.locator("input").evaluate(({ files }) => files[0].size);
+      if (!isMidway) change(file);
+      const [asset, other] = (await run()).assets;
+      assert.match(assertResult(asset, "file.decode", "fail").findings[0].message, /changed, moved or deleted/);
+      assert.equal(other.verdict, "pass");
+    }
+  });
+}
+
+test("a cancel at any moment is no pass, keeps what was finished, and a retry completes the report", async () => {
+  const { page, choose } = await site.visit();
+  await choose([fine]);
+  const runs = await page.locator("input").evaluate(async ({ files }) => {
+    const runs = [];
+    // The job is cancelled as it starts, then at its first piece of news, its second, and so on to its end.
+    for (let moment = 0; runs.at(-1)?.isCancelled !== false; moment += 1 + (moment >> 1)) {
+      const job = await window.vera.Job.open([...files]);
+      let [news, isCancelled] = [0, false];
+      const hear = () => news++ === moment && ((isCancelled = true), job.cancel());
+      ["progress", "measured"].forEach((name) => job.on(name, hear));
+      const running = job.run();
+      hear();
+      const [stopped] = (await running).assets;
+      news = Infinity;
+      runs.push({ isCancelled, stopped, retried: (await job.retry()).assets[0] });
+      await job.close();
+    }
+    return runs;
+  });
+  const whole = runs.at(-1).stopped;
+  assert.match(whole.verdict, /^pass/);
+  assert.equal(runs[0].stopped.verdict, "incomplete");
+  for (const { stopped, retried } of runs) {
+    if (stopped.verdict !== "incomplete") assert.deepEqual(measured(stopped), measured(whole));
+    assert.deepEqual(measured(retried), measured(whole));
+  }
+});
+
+test("an aborted check rejects, and leaves no worker decoding", async () => {
+  const rig = ({ cue, tamper }) =>
+    tamper("VideoDecoder", { onChunk: (count, { stall }) => count === 20 && cue("now") && stall() });
+  const abort = () => page.evaluate(() => globalThis.stopper.abort()).then(() => true);
+  const { page, choose } = await site.visit({ rig, onCue: abort });
+  await choose([fine]);
+  const ended = new Promise((resolve) => page.on("worker", (worker) => worker.on("close", resolve)));
+  const outcome = await page.locator("input").evaluate(({ files }) => {
+    const { signal } = (globalThis.stopper = new AbortController());
+    return window.vera.check([...files], { signal }).catch((error) => error.name);
+  });
+  assert.equal(outcome, "AbortError");
+  await ended;
+});
+
+test("lanes give the result of a single pass", async () => {
+  const flashes = "drawbox=c=white:t=fill:enable='between(n,110,135)*mod(n,2)'";
+  const shape = { seconds: 22, size: "160x90", rate: 15, vf: `${faults},${flashes}` };
+  const closed = clip("closed.mp4", { ...shape, options: ["-an", "-g", 20] });
+  const files = [
+    closed,
+    clip("open.mp4", { ...shape, options: ["-an", "-x264-params", "open-gop=1:keyint=20"] }),
+    ffmpeg("trimmed.mp4", "-ss", 0.5, "-i", closed, "-c", "copy"),
+    ffmpeg("vp9.webm", "-i", closed, "-g", 20, "-deadline", "realtime", "-cpu-used", 8),
+  ];
+  const damaged = overwritten("damaged.mp4", closed, "v", 12.5, 12.6);
+  const rig = (_, cores) => Object.defineProperty(navigator, "hardwareConcurrency", { value: cores });
+  async function pass(cores) {
+    const { page, choose, requests } = await site.visit({ rig, given: cores });
+    const results = [];
+    for (const file of [...files, damaged]) {
+      await choose([file]);
+      const result = page.locator("input").evaluate(async ({ files }) => {
+        const job = await window.vera.Job.open([...files]);
+        const [{ trail: _, ...asset }] = (await job.run()).assets;
+        return JSON.stringify({ asset, timeline: await job.timeline(0) });
+      });
+      results.push(JSON.parse(await result));
+    }
+    const [{ end }] = assertResult(results.pop().asset, "file.decode", "fail").findings;
+    return { results, end, hasLanes: requests.some((url) => url.includes("lane.worker")) };
+  }
+  const [single, shared] = [await pass(2), await pass(9)];
+  assert.deepEqual([single.hasLanes, shared.hasLanes], [false, true]);
+  single.results.forEach(({ asset }) => assertResult(asset, "file.decode", "pass"));
+  assertResult(single.results[0].asset, "picture.flash", "fail");
+  assert.deepEqual(shared.results, single.results);
+  assert.ok(Math.abs(shared.end - single.end) < 0.001);
+});

@@ -1,0 +1,79 @@
+// The engine with a test's own code run first in its workers, to make decoders and workers misbehave.
+import { readFileSync } from "node:fs";
+import sirv from "sirv";
+import { launchBrowser } from "../../www/cli/dist/browser.js";
+import { ROOT, listen } from "./browser.js";
+
+const SITE = `${ROOT}www/dist`;
+
+/** Runs in a worker, and gives a rig its tools. */
+function tools() {
+  /** Stops the worker until the test's `onCue` has answered. */
+  function cue(name) {
+    const request = new XMLHttpRequest();
+    request.open("POST", `/cue/${name}`, false);
+    request.send();
+    return JSON.parse(request.responseText);
+  }
+  /** `onChunk(count, control)` runs before each chunk, and `onOutput` may replace each decoded frame. */
+  function tamper(name, { onChunk, onOutput = (data) => data }) {
+    globalThis[name] = class extends globalThis[name] {
+      #count = 0;
+      #control;
+      #isStalled = false;
+
+      constructor({ output, error }) {
+        let turn = Promise.resolve();
+        super({ error, output: (data) => (turn = turn.then(() => onOutput(data)).then((to) => to && output(to))) });
+        this.drained = () => turn;
+        this.#control = {
+          fail: (errorName) => (this.close(), error(new DOMException("Rigged.", errorName))),
+          stall: () => (this.#isStalled = true),
+        };
+      }
+
+      decode(chunk) {
+        onChunk?.(++this.#count, this.#control);
+        if (!this.#isStalled) super.decode(chunk);
+      }
+
+      flush() {
+        return this.#isStalled ? new Promise(() => {}) : super.flush().then(this.drained);
+      }
+    };
+  }
+  return { cue, tamper };
+}
+
+/** `visit({ rig, onCue })` opens a page whose workers first run `rig(tools, given)`. */
+export async function openRigged() {
+  const files = sirv(SITE, { dev: true });
+  let current = {};
+  const server = await listen(async (request, response) => {
+    const { url } = request;
+    current.requests?.push(url);
+    if (url.startsWith("/cue/")) {
+      const name = url.slice("/cue/".length);
+      const count = (current.cues[name] = (current.cues[name] ?? 0) + 1);
+      return response.end(JSON.stringify((await current.onCue(count, name)) ?? null));
+    }
+    if (current.refused?.test(url)) return response.writeHead(503).end();
+    if (!current.rig || !/^\/assets\/(stage|lane)\.worker-[\w-]+\.js$/.test(url)) return files(request, response);
+    const rigging = `(${current.rig})((${tools})(), ${JSON.stringify(current.given)});`;
+    response.writeHead(200, { "content-type": "text/javascript" }).end(rigging + readFileSync(SITE + url));
+  });
+  const browser = await launchBrowser();
+  let page;
+
+  /** By default only the first cue of a name is answered with true. `refused` matches what the server withholds. */
+  async function visit({ onCue = (count) => count === 1, ...options } = {}) {
+    await page?.context().close();
+    const { cues, requests } = (current = { ...options, onCue, cues: {}, requests: [] });
+    page = await browser.newPage();
+    await page.goto(`${server.origin}/headless.html`);
+    const choose = (paths) => page.locator("input").setInputFiles(paths);
+    const run = () => page.locator("input").evaluate((input) => window.vera.check([...input.files]));
+    return { page, cues, requests, choose, run, check: (paths) => choose(paths).then(run) };
+  }
+  return { visit, close: () => (server.close(), browser.close()) };
+}
