@@ -88,6 +88,13 @@ for (const given of ["throws", "dies", "runs out of memory"]) {
   });
 }
 
+test("when the judging worker dies the check rejects, and the next one works", async () => {
+  const { page, check } = await site.visit();
+  page.once("worker", (judge) => page.once("worker", () => judge.evaluate(() => globalThis.close()).catch(() => {})));
+  await assert.rejects(check([video]), /a worker died/);
+  assert.deepEqual(measured((await check([video])).assets[0]), measured(undisturbed));
+});
+
 const CHANGES = {
   overwritten(file) {
     writeFileSync(file, readFileSync(video), { flag: "r+" });

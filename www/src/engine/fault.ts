@@ -32,5 +32,6 @@ export function faultOf(error: unknown): Fault {
 
 /** Rejects if the file has changed or gone since it was chosen. */
 export async function requireUnchanged(file: Blob): Promise<void> {
-  await file.slice(0, 1).arrayBuffer();
+  // A file that went before its size was asked for seems empty, and so would a slice of it.
+  await (file.size > 0 ? file.slice(0, 1) : file).arrayBuffer();
 }

@@ -39,7 +39,11 @@ export async function* recovering<Sample extends VideoSample | AudioSample>(
       for (;;) {
         const { done, value: sample } = await within(PATIENCE_MS * 2 ** interruptions, samples.next());
         if (done) return;
-        if (sample.timestamp <= start && sample.timestamp <= last.start) {
+        // Sound is timed by counting, so a new decoder's times differ a little from the old one's.
+        const isRepeat = track.isAudioTrack()
+          ? sample.timestamp < (last.start + last.end) / 2
+          : sample.timestamp <= Math.min(start, last.start);
+        if (isRepeat) {
           sample.close();
           continue;
         }
