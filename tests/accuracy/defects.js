@@ -1,6 +1,11 @@
 // Each kind of defect, the check that should find it, and how to plant it at three strengths, weakest first.
 
 export const SAMPLE_RATE = 48_000;
+export const LOGO = {
+  name: "logo.png",
+  source:
+    "color=white:s=64x48,trim=end_frame=1,format=rgba,geq=r=255:g=200:b=0:a='255*between(hypot(X-32,Y-24),12,22)'",
+};
 
 const during = ({ first, frames }) => `enable='between(n,${first},${first + frames - 1})'`;
 const fill = (colour, place) => `drawbox=c=${colour}:t=fill:${during(place)}`;
@@ -93,10 +98,27 @@ export const PICTURE = [
       return `${box("black")},${box(colour)}*lt(mod(n\\,${2 * half})\\,${half})`;
     },
   },
+  {
+    name: "Missing logo",
+    check: "picture.zones",
+    strengths: [1, 3, 25].map((frames) => ({ label: frames === 1 ? "1 frame" : `${frames}`, frames })),
+    filter: ({ first, frames }) =>
+      `null[main];${LOGO.source}[logo];[main][logo]overlay=16:16:enable='not(between(n,${first},${first + frames - 1}))'`,
+    plan: ({ width, height }) => ({
+      zones: [{ name: "logo", box: [12 / width, 12 / height, 72 / width, 56 / height], reference: LOGO.name }],
+    }),
+  },
 ];
 
 const peak = (samples) => samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 1e-6);
 const mute = (samples) => samples.fill(0);
+const gain = (db) => 10 ** (db / 20);
+const change = (samples, each) => samples.set(samples.map(each));
+
+function overdrive(samples, db, ceiling) {
+  const factor = (ceiling * gain(db)) / peak(samples);
+  change(samples, (sample) => Math.max(-ceiling, Math.min(ceiling, sample * factor)));
+}
 
 /** `spoil` changes the interleaved stereo samples of the planted span. */
 export const SOUND = [
@@ -110,16 +132,19 @@ export const SOUND = [
     name: "Clipping",
     check: "sound.clipping",
     strengths: [6, 12, 20].map((db) => ({ label: `${db} dB over`, seconds: 1, db })),
-    spoil: (samples, { db }) => {
-      const gain = 10 ** (db / 20) / peak(samples);
-      samples.set(samples.map((sample) => Math.max(-1, Math.min(1, sample * gain))));
-    },
+    spoil: (samples, { db }) => overdrive(samples, db, 1),
+  },
+  {
+    name: "Clipped, then turned down",
+    check: "sound.clipping",
+    strengths: [9, 15, 21].map((db) => ({ label: `${db} dB over`, db })),
+    spoil: (samples, { db }) => overdrive(samples, db, 0.3),
   },
   {
     name: "Click",
     check: "sound.clicks",
     strengths: [0.2, 0.4, 0.8].map((size) => ({ label: `${size} of full scale`, seconds: 3 / SAMPLE_RATE, size })),
-    spoil: (samples, { size }) => samples.set(samples.map((sample) => sample + size)),
+    spoil: (samples, { size }) => change(samples, (sample) => sample + size),
   },
   {
     name: "Dropout",
@@ -131,6 +156,31 @@ export const SOUND = [
     name: "Dead channel",
     check: "sound.channels",
     strengths: [20, 40, 120].map((db) => ({ label: `${db} dB down`, db })),
-    spoil: (samples, { db }) => samples.set(samples.map((sample, n) => (n % 2 ? sample / 10 ** (db / 20) : sample))),
+    spoil: (samples, { db }) => change(samples, (sample, n) => (n % 2 ? sample / gain(db) : sample)),
+  },
+  {
+    name: "Inverted phase",
+    check: "sound.channels",
+    strengths: [6, 3, 0].map((db) => ({ label: `${db} dB down`, db })),
+    spoil: (samples, { db }) => change(samples, (sample, n) => (n % 2 ? -samples[n - 1] / gain(db) : sample)),
+  },
+  {
+    name: "Hum",
+    check: "sound.channels",
+    strengths: [-45, -35, -25].map((db, nth) => ({ label: `${db} dBFS`, db, hertz: nth % 2 ? 60 : 50 })),
+    spoil: (samples, { db, hertz }) =>
+      change(samples, (sample, n) => sample + gain(db) * Math.sin((2 * Math.PI * hertz * (n >> 1)) / SAMPLE_RATE)),
+  },
+  {
+    name: "DC offset",
+    check: "sound.channels",
+    strengths: [2, 5, 10].map((percent) => ({ label: `${percent}%`, percent })),
+    spoil: (samples, { percent }) => change(samples, (sample) => sample + percent / 100),
+  },
+  {
+    name: "Late sound track",
+    check: "file.av_sync",
+    strengths: [200, 400, 1000].map((ms) => ({ label: `${ms} ms`, delay: ms / 1000 })),
+    spoil: () => {},
   },
 ];

@@ -3,13 +3,16 @@ import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { ROOT, stop } from "../../scripts/lib/run.js";
 
-/** Vera's warnings and failures, by file. A check that did not run finds nothing. */
-export function veraFindings(files) {
-  const command = [path.join(ROOT, "www/cli/vera.js"), "check", "--json", ...files];
+export function veraReport(args) {
+  const command = [path.join(ROOT, "www/cli/vera.js"), "check", "--json", ...args];
   const options = { encoding: "utf8", maxBuffer: 2 ** 30, stdio: ["ignore", "pipe", "inherit"] };
   const { stdout } = spawnSync(process.execPath, command, options);
-  if (!stdout) stop("Vera gave no report.");
-  const { assets } = JSON.parse(stdout);
+  return stdout ? JSON.parse(stdout) : stop("Vera gave no report.");
+}
+
+/** Vera's warnings and failures, by file. A check that did not run finds nothing. */
+export function veraFindings(files, besides) {
+  const { assets } = veraReport([...files, ...besides]);
   const findingsOf = (file) =>
     assets
       .find(({ name }) => name === path.basename(file))
@@ -24,6 +27,7 @@ export const FILTERS = {
   "picture.frozen": "freezedetect",
   "picture.stutter": "freezedetect",
   "picture.borders": "cropdetect",
+  "picture.flash": "photosensitivity",
   "sound.silence": "silencedetect",
   "sound.clicks": "silencedetect",
 };
@@ -53,8 +57,21 @@ function bars(log) {
   return found.filter(({ start, end }) => end - start >= 0.3);
 }
 
+/** Runs of frames that the photosensitivity filter would dim. Frames under a second apart are one run. */
+function flashes(log) {
+  const found = [];
+  for (const [, text] of log.matchAll(/pts_time:([\d.]+)\n.*photosensitivity\.badness=/g)) {
+    const [time, last] = [Number(text), found.at(-1)];
+    if (time - last?.end < 1) last.end = time;
+    else found.push({ start: time, end: time });
+  }
+  return found;
+}
+
 export function ffmpegFindings(file) {
-  const picture = "blackdetect=d=0,freezedetect=d=0.07,cropdetect=reset=1:round=2";
+  const badness = "metadata=print:key=lavfi.photosensitivity.badness:value=1:function=greater";
+  const flashing = `scale=160:90,photosensitivity=bypass=1,${badness}`;
+  const picture = `blackdetect=d=0,freezedetect=d=0.07,cropdetect=reset=1:round=2,${flashing}`;
   const args = ["-nostats", "-i", file, "-vf", picture, "-af", "silencedetect=n=-45dB:d=0.02", "-f", "null", "-"];
   const { stderr: log } = spawnSync("ffmpeg", args, { encoding: "utf8", maxBuffer: 2 ** 30 });
   const byLength = (long, short, seconds) => (span) => ({
@@ -65,6 +82,7 @@ export function ffmpegFindings(file) {
     ...spans(log, "black").map((span) => ({ ...span, check: "picture.blank" })),
     ...spans(log, "freeze").map(byLength("picture.frozen", "picture.stutter", 1.5)),
     ...bars(log).map((span) => ({ ...span, check: "picture.borders" })),
+    ...flashes(log).map((span) => ({ ...span, check: "picture.flash" })),
     ...spans(log, "silence").map(byLength("sound.silence", "sound.clicks", 1)),
   ].map((finding) => ({ ...finding, message: `${finding.start} to ${finding.end}` }));
 }

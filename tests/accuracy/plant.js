@@ -2,11 +2,11 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { ffmpeg, write } from "../support/media.js";
-import { PICTURE, SAMPLE_RATE, SOUND } from "./defects.js";
+import { LOGO, PICTURE, SAMPLE_RATE, SOUND } from "./defects.js";
 
-const EXCERPT_S = 8;
+const EXCERPT_S = 6;
 export const SHORTEST_S = 5;
-const EXCERPT_AREA = 640 * 360;
+const EXCERPT_AREA = 480 * 270;
 /** Kept clear at both ends, where black and silence are ordinary. */
 const MARGIN_S = 0.8;
 /** A dropout in silence is no defect, so the planted sound has at least this level around it (−40 dBFS). */
@@ -34,8 +34,8 @@ export function excerptOf(clip, name, seed) {
   const [frames, per] = clip.video.r_frame_rate.split("/").map(Number);
   const rate = Math.min(60, Math.round(frames / per));
   const scale = `min(1,sqrt(${EXCERPT_AREA}/iw/ih))`;
-  const filter = `fps=${rate},scale='2*round(iw*${scale}/2)':-2,setsar=1,format=yuv420p`;
-  const file = ffmpeg(`${name}.mkv`, from, "-an", "-vf", filter, "-c:v", "libx264", "-preset", "ultrafast", "-qp", 4);
+  const filter = `fps=${rate},scale='2*round(iw*${scale}/2)':-2,setsar=1,scale=out_range=tv,format=yuv420p`;
+  const file = ffmpeg(`${name}.y4m`, from, "-an", "-vf", filter);
   const { width, height } = probe(file).video;
   const excerpt = { name, file, seconds, rate, width, height };
   if (!clip.hasSound) return excerpt;
@@ -44,12 +44,16 @@ export function excerptOf(clip, name, seed) {
   return { ...excerpt, samples: new Float32Array(new Uint8Array(bytes).buffer) };
 }
 
-function encode(excerpt, name, { filter = "null", crf = 21, samples = excerpt.samples }) {
-  const raw = ["-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2];
-  const sound = samples ? [...raw, "-i", write("sound.raw", samples), "-c:a", "aac", "-b:a", "192k"] : [];
+function encode(excerpt, name, { filter = "null", crf = 21, samples = excerpt.samples, delay = 0 }) {
+  const raw = ["-itsoffset", delay, "-f", "f32le", "-ar", SAMPLE_RATE, "-ac", 2];
+  const sound = samples
+    ? [...raw, "-i", write("sound.raw", samples), "-c:a", "aac", "-aac_coder", "fast", "-b:a", "192k"]
+    : [];
   const picture = ["-vf", filter, "-c:v", "libx264", "-preset", "veryfast", "-crf", crf, "-threads", 1];
   return ffmpeg(`${name}.mp4`, "-i", excerpt.file, sound, picture);
 }
+
+export const logo = () => ffmpeg(LOGO.name, "-filter_complex", LOGO.source);
 
 const cases = (defects) => defects.flatMap((defect) => defect.strengths.map((strength) => ({ defect, strength })));
 const between = (samples, start, end) =>
@@ -87,8 +91,9 @@ export function copiesOf(excerpt, seed) {
     const name = `${excerpt.name}-${index}`;
     const chances = Array.from({ length: 20 }, (_, attempt) => draw(seed, name, attempt));
     const picture = plantInPicture(excerpt, pictureCase, draw(seed, name));
-    const sound = excerpt.samples && plantInSound(excerpt, sounds[index % sounds.length], chances);
-    const file = encode(excerpt, name, { filter: picture.filter, crf: picture.crf, samples: sound?.samples });
+    const sound = excerpt.samples && sounds[index] && plantInSound(excerpt, sounds[index], chances);
+    const file = encode(excerpt, name, { ...picture, samples: sound?.samples, delay: sound?.strength.delay });
+    if (picture.defect.plan) write(`${name}.plan.json`, JSON.stringify(picture.defect.plan(excerpt)));
     const planted = [picture, sound].filter(Boolean);
     return {
       file,

@@ -1,27 +1,29 @@
 // Plants defects in a folder of clean clips, and prints what Vera and FFmpeg find. docs/accuracy.md has the method.
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { stop } from "../../scripts/lib/run.js";
+import { scratch } from "../support/media.js";
 import { PICTURE, SOUND } from "./defects.js";
 import { FILTERS, ffmpegFindings, veraFindings } from "./detect.js";
-import { SHORTEST_S, copiesOf, excerptOf, probe } from "./plant.js";
+import { SHORTEST_S, copiesOf, excerptOf, logo, probe } from "./plant.js";
 
-const USAGE = "Usage: npm run accuracy -- FOLDER [--seed N]";
+const USAGE = "Usage: npm run accuracy -- FOLDER [--seed N] [--keep DIR]";
 const DEFECTS = [...PICTURE, ...SOUND];
 const CHECKS = new Set(DEFECTS.map(({ check }) => check));
 /** A finding may lie this far from a defect and still be about it. */
 const NEAR_S = 0.1;
 const GOAL = 0.95;
 
+const fromCaller = (given) => path.resolve(process.env.INIT_CWD ?? "", given);
+
 function readArguments() {
   try {
     const { values, positionals } = parseArgs({
-      options: { seed: { type: "string", default: "1" } },
+      options: { seed: { type: "string", default: "1" }, keep: { type: "string" } },
       allowPositionals: true,
     });
-    if (positionals.length === 1)
-      return { folder: path.resolve(process.env.INIT_CWD ?? "", positionals[0]), ...values };
+    if (positionals.length === 1) return { folder: fromCaller(positionals[0]), ...values };
   } catch (error) {
     console.error(error.message);
   }
@@ -97,14 +99,16 @@ function printList(title, items, describe) {
   for (const item of items) console.log(`- ${path.basename(item.file)}: ${describe(item)}`);
 }
 
-const { folder, seed } = readArguments();
+const { folder, seed, keep } = readArguments();
 const clips = clipsIn(folder);
 const copies = clips.flatMap((clip, index) => {
   console.error(`Planting defects in ${path.basename(clip.file)} (clip${index})`);
   return copiesOf(excerptOf(clip, `clip${index}`, seed), seed);
 });
 const files = [...new Set([...clips.map(({ file }) => file), ...copies.flatMap(({ file, clean }) => [file, clean])])];
-const vera = veraFindings(files);
+const plans = readdirSync(scratch).filter((name) => name.endsWith(".plan.json"));
+const vera = veraFindings(files, [logo(), ...plans.map((name) => path.join(scratch, name))]);
+if (keep) cpSync(scratch, fromCaller(keep), { recursive: true });
 const ffmpeg = new Map(files.map((file) => [file, ffmpegFindings(file)]));
 printTable(scores(vera, copies, clips), scores(ffmpeg, copies, clips));
 

@@ -35,9 +35,8 @@ impl Field {
 
     /// Whether whole cells fill more than `share` of the window somewhere. Most frames have too few to need the search.
     pub fn is_covered(&self, cells: &[u8], share: f32) -> bool {
-        let count = cells.iter().fold(0u16, |count, weight| count.wrapping_add(u16::from(weight & 1)));
         let is_whole_grid = (self.columns, self.rows) == (Grid::WIDTH, Grid::HEIGHT);
-        f32::from(count) > share * self.cells && (is_whole_grid || self.fullest(cells) > share)
+        f32::from(count(cells)) > share * self.cells && (is_whole_grid || self.fullest(cells) > share)
     }
 
     /// The share of the window that the weights fill, where they fill it most.
@@ -57,6 +56,11 @@ impl Field {
         }
         (most as f32 / f32::from(WHOLE) / self.cells).min(1.0)
     }
+}
+
+/// How many cells are in a set of whole cells.
+pub fn count(cells: &[u8]) -> u16 {
+    cells.iter().fold(0u16, |count, weight| count.wrapping_add(u16::from(weight & 1)))
 }
 
 /// Adds the cells that the edge of a flashing shape runs through, which change too little to count by themselves.

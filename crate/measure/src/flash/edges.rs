@@ -47,6 +47,12 @@ struct Edge {
     new: Vec<u8>,
 }
 
+impl Edge {
+    fn is_same_transition(&self, other: &Edge, cells: &[u8]) -> bool {
+        cells.iter().zip(self.began.iter().zip(&other.began)).all(|(cell, (own, others))| *cell == 0 || own == others)
+    }
+}
+
 #[derive(Clone)]
 pub struct Edges {
     direction: Direction,
@@ -155,23 +161,39 @@ impl Edges {
     fn run(&self, mut cells: Vec<u8>, is_enough: impl Fn(&[u8]) -> bool) -> Run {
         let mut run = Run { start: self.now.time, rate: 1, cells: Vec::new() };
         let mut later = &self.now;
-        for edge in self.recent.iter().rev().skip(1) {
-            let times = edge.began.iter().zip(&later.began).zip(&self.now.began);
-            let keep = |((cell, moving), ((then, next), now)): ((&u8, &u8), ((&u16, &u16), &u16))| {
-                cell & moving & u8::from((then != next) & (now.wrapping_sub(*then) < SECOND_MS)).wrapping_neg()
-            };
-            let shared: Vec<u8> = cells.iter().zip(&edge.moving).zip(times).map(keep).collect();
-            if is_enough(&shared) {
-                (cells, later) = (shared, edge);
-                run.rate += 1;
-                if run.rate <= RATE_LIMIT + 1 {
-                    run.cells.clone_from(&cells);
+        let mut edges = self.recent.iter().rev().skip(1).peekable();
+        while let Some(mut edge) = edges.next() {
+            let mut shared = self.earlier_in(edge, later, &cells);
+            if !is_enough(&shared) {
+                continue;
+            }
+            // A gradual transition makes several edges, and only some of its cells are still moving in the last.
+            while let Some(&earlier) = edges.peek() {
+                let wider = self.earlier_in(earlier, later, &cells);
+                if area::count(&wider) <= area::count(&shared) || !earlier.is_same_transition(edge, &shared) {
+                    break;
                 }
+                (edge, shared) = (earlier, wider);
+                edges.next();
+            }
+            (cells, later) = (shared, edge);
+            run.rate += 1;
+            if run.rate <= RATE_LIMIT + 1 {
+                run.cells.clone_from(&cells);
             }
         }
         let ages = later.began.iter().zip(&cells).filter(|(_, cell)| **cell != 0);
         let age_ms = ages.map(|(began, _)| clock_ms(later.time).wrapping_sub(*began)).min();
         Run { start: later.time - f64::from(age_ms.unwrap_or(0)) / 1000.0, ..run }
+    }
+
+    /// Those of `cells` that are in a transition at `edge`, within the last second and before the one at `later`.
+    fn earlier_in(&self, edge: &Edge, later: &Edge, cells: &[u8]) -> Vec<u8> {
+        let times = edge.began.iter().zip(&later.began).zip(&self.now.began);
+        let keep = |((cell, moving), ((then, next), now)): ((&u8, &u8), ((&u16, &u16), &u16))| {
+            cell & moving & u8::from((then != next) & (now.wrapping_sub(*then) < SECOND_MS)).wrapping_neg()
+        };
+        cells.iter().zip(&edge.moving).zip(times).map(keep).collect()
     }
 }
 

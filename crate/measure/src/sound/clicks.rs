@@ -14,6 +14,9 @@ const GUARD_CELLS: usize = 3;
 const SIDE_CELLS: usize = 56;
 const FAINTEST: f32 = 0.015;
 const SHARPNESS_RATIO: f32 = 2.0;
+/// A sibilant is nearly as sharp as a loud click, so from this sharpness up the predictor has most of the say.
+const LOUD: f32 = 0.25;
+const LOUD_SHARPNESS_RATIO: f32 = 1.15;
 const SURPRISE_RATIO: f32 = 4.0;
 const PREDICTOR_ORDER: usize = 16;
 
@@ -88,7 +91,7 @@ fn click_in_middle(cells: &[f32], samples: &[f32]) -> Option<(f32, f32)> {
         return None;
     }
     let prominence = sharpness / peak(&cells[..near_start]).max(peak(&cells[near_end..])).max(1e-6);
-    if prominence < SHARPNESS_RATIO {
+    if prominence < if sharpness < LOUD { SHARPNESS_RATIO } else { LOUD_SHARPNESS_RATIO } {
         return None;
     }
     let cell = samples.len() / cells.len();
@@ -96,7 +99,11 @@ fn click_in_middle(cells: &[f32], samples: &[f32]) -> Option<(f32, f32)> {
         (&samples[..near_start * cell], &samples[near_start * cell..near_end * cell], &samples[near_end * cell..]);
     let step = near.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
     // The beater of a drum, or the burst of a consonant: what follows is louder than what led up to it, and than it.
-    let is_attack = dot(after, after) > 3.0 * dot(before, before) && peak(after) > step;
+    let swells = |length: usize| {
+        let (before, after) = (&before[before.len() - length..], &after[..length]);
+        dot(after, after) > 3.0 * dot(before, before)
+    };
+    let is_attack = swells(after.len()) && swells(after.len() / 4) && peak(after) > step;
     if step < FAINTEST || is_attack {
         return None;
     }

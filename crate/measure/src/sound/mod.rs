@@ -49,6 +49,13 @@ impl Sound {
         self.blocks(ticks.start * BLOCKS_A_TICK..ticks.end * BLOCKS_A_TICK)
     }
 
+    /// The true peak of each tick that the span touches.
+    pub fn true_peaks_in(&self, span: Span) -> &[f32] {
+        let peaks = &self.loudness.true_peaks;
+        let tick = |time: f64| ((time - self.span.start) / (self.block_s * BLOCKS_A_TICK as f64)) as usize;
+        peaks.get(tick(span.start)..peaks.len().min(tick(span.end) + 1)).unwrap_or_default()
+    }
+
     pub fn seconds(&self, seconds: std::ops::Range<usize>) -> Span {
         self.ticks(seconds.start * TICKS_A_SECOND..seconds.end * TICKS_A_SECOND)
     }

@@ -126,7 +126,7 @@ fn pans_cuts_bars_and_passers_by_are_no_graphics() {
 #[test]
 fn on_an_even_ground_one_frame_of_a_mark_is_found() {
     let found =
-        graphics(|frame, x, y| logo_in_box(WHITE, x, y).filter(|_| frame == 25).unwrap_or([x as u8 / 4, 32, 64]));
+        graphics(|frame, x, y| logo_in_box(WHITE, x, y).filter(|_| frame == 25).unwrap_or([(x / 4) as u8, 32, 64]));
     assert_eq!(found.marked, [Span::new(1.0, 1.04)]);
     assert_eq!(found.plain, [Span::new(0.0, 1.0), Span::new(1.04, 2.0)]);
 }

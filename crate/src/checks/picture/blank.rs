@@ -78,7 +78,9 @@ impl Blank {
         } else {
             (Severity::Warn, String::new(), CLOSE)
         };
-        let message = format!("{} for {} from {}{context}.", name(fill), length(picture, span), cx.place(span.start));
+        let mut fills = picture.frames[shown].iter().filter_map(|frame| frame.fill);
+        let name = if fills.all(|other| other.is_black() == fill.is_black()) { name(fill) } else { "Blank".to_owned() };
+        let message = format!("{name} for {} from {}{context}.", length(picture, span), cx.place(span.start));
         Finding::new(severity, message, fix).during(span).against(phrase::seconds(span.seconds()), limit)
     }
 }

@@ -32,7 +32,7 @@ pub struct Quality {
 
 impl Default for Quality {
     fn default() -> Self {
-        Self { max_blocking: 0.8, min_detail: 0.6, min_detail_within_shot: 0.72, min_s: 0.8 }
+        Self { max_blocking: 0.7, min_detail: 0.6, min_detail_within_shot: 0.72, min_s: 0.8 }
     }
 }
 

@@ -72,8 +72,12 @@ impl Stutter {
 
 /// Footage never pauses. Graphics do, so they count only when they leap to where they should have been.
 fn is_hitch(repeat: &Repeat, span: Span) -> bool {
-    let is_visible = repeat.frames.len() > 2 || repeat.speed >= VISIBLE_SPEED && !repeat.ends_in_cut;
     let catches_up = repeat.leap >= 1.4 && !repeat.ends_in_cut && span.seconds() <= 0.5;
+    let is_visible = match repeat.frames.len() {
+        ..=2 => repeat.speed >= VISIBLE_SPEED && !repeat.ends_in_cut,
+        3 | 4 => repeat.speed >= VISIBLE_SPEED || catches_up,
+        _ => true,
+    };
     is_visible && (repeat.stop == Stop::Dead || catches_up)
 }
 

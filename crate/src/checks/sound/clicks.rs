@@ -1,4 +1,4 @@
-use vera_measure::sound::{Sound, Stop, decibels};
+use vera_measure::sound::{Click, Sound, Stop, decibels};
 
 use super::{is_at_an_end, is_media, level, measured, pauses};
 use crate::checks::prelude::*;
@@ -36,9 +36,8 @@ impl Check for Clicks {
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let sound = measured(cx)?;
         let stops = sound.stops.iter().filter_map(|stop| self.fault_of(stop));
-        let mut faults: Vec<Glitch> =
-            stops.filter(|glitch| !is_at_an_end(sound, Span::new(glitch.span.start, glitch.span.start))).collect();
-        faults.extend(self.clicks(sound));
+        let is_inside = |glitch: &Glitch| !is_at_an_end(sound, instant(glitch.span.start));
+        let mut faults: Vec<Glitch> = stops.chain(self.clicks(sound)).filter(is_inside).collect();
         faults.retain(|glitch| {
             !pauses(cx).any(|pause| {
                 Span::new(pause.start - EDGE_S, pause.end + EDGE_S).contains(glitch.span.start)
@@ -82,12 +81,12 @@ impl Glitch {
 impl Clicks {
     fn fault_of(&self, stop: &Stop) -> Option<Glitch> {
         let (dbfs, depth) = (decibels(stop.level), decibels(stop.level) - decibels(stop.floor));
-        // A codec leaves noise in a short gap, but a longer one that is digital silence comes out as such.
-        let gap = stop.resumed.map_or(f64::MAX, |resumed| resumed - stop.time);
-        if depth < if gap < 0.05 { 22.0 } else { 36.0 } {
+        let resumed = stop.resumed.filter(|_| stop.resumed_level > stop.level / 3.0);
+        // A codec leaves noise in a short dropout. Anything else must fall further than a voice does when the lips close.
+        if depth < if resumed.is_some_and(|resumed| resumed - stop.time < 0.04) { 24.0 } else { 40.0 } {
             return None;
         }
-        match stop.resumed.filter(|_| stop.resumed_level > stop.level / 3.0) {
+        match resumed {
             Some(resumed) => Some(Glitch { kind: GlitchKind::Dropout, span: Span::new(stop.time, resumed), dbfs }),
             None if f64::from(dbfs) >= self.cut_dbfs => {
                 Some(Glitch { kind: GlitchKind::Cut, span: instant(stop.time), dbfs })
@@ -106,7 +105,7 @@ impl Clicks {
                 .get(edges.partition_point(|edge| *edge < time - SAME_EDGE_S))
                 .is_some_and(|edge| *edge < time + SAME_EDGE_S)
         };
-        let clicks = sound.clicks.iter().map(|click| Glitch {
+        let clicks = sound.clicks.iter().filter(|click| !is_a_consonant(sound, click)).map(|click| Glitch {
             kind: GlitchKind::Click,
             span: instant(click.time),
             dbfs: decibels(click.step),
@@ -147,6 +146,12 @@ impl Clicks {
     }
 }
 
+/// The release of a p, t or k, or a finger on a string: blunt, and far under the sound that it belongs to.
+fn is_a_consonant(sound: &Sound, click: &Click) -> bool {
+    let around = sound.true_peaks_in(Span::new(click.time - 0.5, click.time + 0.5));
+    click.prominence < 6.0 && around.iter().any(|peak| *peak > 4.0 * click.step)
+}
+
 fn instant(time: f64) -> Span {
     Span::new(time, time + 0.002)
 }
@@ -180,6 +185,15 @@ mod tests {
         assert!(matches!(&messages(&cut)[..], [only] if only.contains("cut off")));
         let plan = serde_json::json!({"pauses": [{"start": 2, "end": 4}]});
         assert_eq!(stereo(&cut).plan(plan).row::<Clicks>().result, RowResult::Pass);
+    }
+
+    #[test]
+    fn lips_that_close_and_open_are_no_cut_and_no_click() {
+        let mut noise = noise();
+        let lips = |t: f32| ((t - 1.05).abs() * 200.0 - 9.0).clamp(0.03, 1.0);
+        let closed = signal(3.0, |t| 0.3 * wave(220.0, t) * lips(t) + 0.003 * noise());
+        let released = changed(closed, 1.05, 1.0501, |sample| sample + 0.035);
+        assert_eq!(stereo(&released).row::<Clicks>().findings, []);
     }
 
     #[test]

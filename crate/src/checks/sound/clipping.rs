@@ -110,15 +110,16 @@ impl Stretch {
         const OVERSHOOT: f32 = 1.5;
         let (count, span) = (self.sum(|flats| flats.count as f32), self.span());
         let is_mostly_flat = count >= 0.25 * self.sum(|flats| flats.reaching as f32);
+        // In bright sound most clipped peaks are too brief to stay flat, but chance never makes flats come this thick.
+        let is_dense = count >= 12.0 && f64::from(count) >= 15.0 * span.seconds();
         if self.is_full_scale() {
-            return count >= 4.0 && is_mostly_flat;
+            return is_dense || count >= 4.0 && is_mostly_flat;
         }
-        let tick = |time: f64| ((time - sound.span.start) / sound.ticks(0..1).seconds()) as usize;
-        let (first, last) = (tick(span.start - AROUND_S), tick(span.end + AROUND_S));
-        let peaks: Vec<f32> = sound.loudness.true_peaks.iter().skip(first).take(last - first + 1).copied().collect();
+        let peaks = sound.true_peaks_in(Span::new(span.start - AROUND_S, span.end + AROUND_S));
         let above = peaks.iter().filter(|peak| **peak > self.level() * OVERSHOOT).count();
         let is_held = span.lasts(AROUND_S) && count >= 100.0;
-        count >= 10.0 && is_mostly_flat && span.lasts(0.1) && above * 10 <= peaks.len() * if is_held { 6 } else { 1 }
+        let is_flattened = is_dense || count >= 10.0 && is_mostly_flat;
+        is_flattened && span.lasts(0.1) && above * 10 <= peaks.len() * if is_held { 6 } else { 1 }
     }
 }
 
@@ -172,6 +173,15 @@ mod tests {
         assert!(row.result == RowResult::Warn && row.findings[0].message.contains("-12 dBFS"), "{row:?}");
         let brief = changed(music(4.0), 1.0, 1.1, |sample| (sample * 10.0).clamp(-1.0, 1.0));
         assert_eq!(stereo(&brief).row::<Clipping>().result, RowResult::Warn);
+    }
+
+    #[test]
+    fn clipping_of_bright_sound_is_found() {
+        let mut noise = noise();
+        let bright = signal(3.0, |t| 0.5 * wave(90.0, t) + 0.45 * wave(3100.0, t) * wave(37.0, t) + 0.2 * noise());
+        let driven = changed(bright.clone(), 1.0, 2.0, |sample| (sample * 2.5).clamp(-1.0, 1.0) + 0.02 * noise());
+        assert_spans(&stereo(&driven).row::<Clipping>(), &[(1.0, 2.0)], 0.2);
+        assert_eq!(stereo(&bright).row::<Clipping>().findings, []);
     }
 
     #[test]
