@@ -188,7 +188,7 @@ test("lanes give the result of a single pass", async () => {
       results.push(JSON.parse(await result));
     }
     const [{ end }] = assertResult(results.pop().asset, "file.decode", "fail").findings;
-    return { results, end, hasLanes: requests.some((url) => url.includes("lane.worker")) };
+    return { results, end, hasLanes: requests.some((url) => url.includes("/lane-")) };
   }
   const [single, shared] = [await pass(2), await pass(9)];
   assert.deepEqual([single.hasLanes, shared.hasLanes], [false, true]);

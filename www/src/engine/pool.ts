@@ -90,6 +90,6 @@ export class Pool {
   }
 }
 
-function startThread(): Thread<StageApi> {
+export function startThread(): Thread<StageApi> {
   return new Thread(new Worker(new URL("./stage.worker.ts", import.meta.url), { type: "module" }));
 }

@@ -2,6 +2,7 @@ import { expose, transfer } from "comlink";
 import type { StageName, Task } from "#core";
 import { startCore } from "./core.ts";
 import { requireUnchanged } from "./fault.ts";
+import type { begin } from "./media/lane.ts";
 import type { Stage, StageContext } from "./stage.ts";
 
 const STAGES: Record<StageName, () => Promise<{ run: Stage }>> = {
@@ -65,6 +66,13 @@ async function runStage({ task, files, secrets, wantsPartials }: StageInput, new
   return transfer(output, [output.buffer]);
 }
 
-const api = { startCore, runStage };
+// Each worker's script is bundled apart. Lanes and the player use this one, so that they load no demuxer of their own.
+const api = {
+  startCore,
+  runStage,
+  beginLane: async (...args: Parameters<typeof begin>) => (await import("./media/lane.ts")).begin(...args),
+  nextBatch: async () => (await import("./media/lane.ts")).nextBatch(),
+  mainTracksOf: async (file: Blob) => (await import("./media/playback.ts")).mainTracksOf(file),
+};
 export type StageApi = typeof api;
 expose(api);

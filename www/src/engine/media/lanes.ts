@@ -1,8 +1,10 @@
 /** Shares one long video among several workers, and gives its frames back in order. */
 import { SeenFrame, type VideoOrder } from "#core";
 import { takeLock } from "../lock.ts";
-import { Thread } from "../thread.ts";
-import type { Batch, LaneApi } from "./lane.worker.ts";
+import { startThread } from "../pool.ts";
+import type { StageApi } from "../stage.worker.ts";
+import type { Thread } from "../thread.ts";
+import type { Batch } from "./lane.ts";
 import type { Damage } from "./recover.ts";
 import type { Stretch } from "./stretches.ts";
 import type { Seen } from "./video.ts";
@@ -28,13 +30,13 @@ export async function* seeInLanes(
   stretches: AsyncIterable<Stretch>,
   lanes: number,
 ): AsyncGenerator<Seen | Damage> {
-  const threads: Thread<LaneApi>[] = [];
+  const threads: Thread<StageApi>[] = [];
   const underWay: ReadableStream<Batch>[] = [];
   let turn = 0;
   try {
     for await (const stretch of stretches) {
       if (underWay.length === lanes) yield* unpacked(underWay.shift());
-      const thread = (threads[turn++ % lanes] ??= startLane());
+      const thread = (threads[turn++ % lanes] ??= startThread());
       underWay.push(batches(thread, file, order, stretch));
     }
     for (const stream of underWay) yield* unpacked(stream);
@@ -43,13 +45,9 @@ export async function* seeInLanes(
   }
 }
 
-function startLane(): Thread<LaneApi> {
-  return new Thread(new Worker(new URL("./lane.worker.ts", import.meta.url), { type: "module" }));
-}
-
-function batches(thread: Thread<LaneApi>, file: Blob, order: VideoOrder, stretch: Stretch): ReadableStream<Batch> {
+function batches(thread: Thread<StageApi>, file: Blob, order: VideoOrder, stretch: Stretch): ReadableStream<Batch> {
   const source: UnderlyingDefaultSource<Batch> = {
-    start: () => thread.call((api) => api.begin(file, order, stretch)),
+    start: () => thread.call((api) => api.beginLane(file, order, stretch)),
     async pull(stream) {
       const batch = await thread.call((api) => api.nextBatch());
       if (batch.length > 0) stream.enqueue(batch);

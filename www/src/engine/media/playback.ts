@@ -1,9 +1,8 @@
 /** Which tracks a player plays, and when, for code that has a file but no order from the core. */
 import { mainTracks, type MainTracks } from "#core";
 import { coreModule, startCore } from "../core.ts";
-import { Thread } from "../thread.ts";
+import { startThread } from "../pool.ts";
 import { readContainer } from "./demux.ts";
-import type { PlaybackApi } from "./playback.worker.ts";
 
 const known = new WeakMap<Blob, Promise<MainTracks>>();
 
@@ -20,7 +19,6 @@ async function readHere(file: Blob): Promise<MainTracks> {
 }
 
 function readInWorker(file: Blob): Promise<MainTracks> {
-  const worker = new Worker(new URL("./playback.worker.ts", import.meta.url), { type: "module" });
-  const thread = new Thread<PlaybackApi>(worker);
-  return thread.call((api) => api.read(file)).finally(() => thread.end());
+  const thread = startThread();
+  return thread.call((api) => api.mainTracksOf(file)).finally(() => thread.end());
 }

@@ -1,7 +1,6 @@
 /** Decodes and reduces the stretches of a video that it is given, a batch of frames at a time. */
-import { expose, transfer } from "comlink";
+import { transfer } from "comlink";
 import type { VideoOrder } from "#core";
-import { startCore } from "../core.ts";
 import type { Damage } from "./recover.ts";
 import type { Stretch } from "./stretches.ts";
 import { VideoReader, type Seen } from "./video.ts";
@@ -13,13 +12,13 @@ export type Batch = (Seen<Uint8Array> | Damage)[];
 let reader: VideoReader | undefined;
 let frames: AsyncGenerator<Seen | Damage> | undefined;
 
-async function begin(file: Blob, order: VideoOrder, stretch: Stretch): Promise<void> {
+export async function begin(file: Blob, order: VideoOrder, stretch: Stretch): Promise<void> {
   reader ??= await VideoReader.open(file, order);
   frames = reader.see([stretch]);
 }
 
 /** Empty when the stretch has ended. */
-async function nextBatch(): Promise<Batch> {
+export async function nextBatch(): Promise<Batch> {
   const batch: Batch = [];
   while (frames && batch.length < BATCH_FRAMES) {
     const next = await frames.next();
@@ -31,7 +30,3 @@ async function nextBatch(): Promise<Batch> {
     batch.flatMap((seen) => ("frame" in seen ? [seen.frame.buffer] : [])),
   );
 }
-
-const api = { startCore, begin, nextBatch };
-export type LaneApi = typeof api;
-expose(api);
