@@ -9,7 +9,7 @@ const { openSite } = await import(pathToFileURL(path.join(ROOT, "tests/support/b
 
 const site = await openSite();
 try {
-  const page = await site.browser.newPage({ viewport: { width: 1360, height: 900 }, serviceWorkers: "block" });
+  const page = await site.browser.newPage({ viewport: { width: 1400, height: 1060 }, serviceWorkers: "block" });
   page.setDefaultTimeout(120_000);
   await page.goto(site.url);
   await page.getByRole("button", { name: "Try a sample" }).click();

@@ -86,3 +86,11 @@ test("pasted text is checked as copy", async () => {
   });
   assert.match(await verdictOf(page), /^Failed.*5 words/);
 });
+
+test("the same bytes under another name are known from the history", async () => {
+  await drop(page, [write("renamed.txt", "Lorem ipsum dolor sit amet.")]);
+  await page.getByRole("heading", { name: "renamed.txt" }).waitFor();
+  await verdictOf(page);
+  await page.locator("summary", { hasText: "About this file" }).click();
+  assert.match(await page.locator("dt:text('Also checked') + dd").innerText(), /Failed$/);
+});

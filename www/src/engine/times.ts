@@ -11,3 +11,8 @@ export function indexAt(times: readonly number[], time: number): number {
   }
   return low;
 }
+
+/** The start of the frame that shows at `time`. Well past the frames that have been read so far, it is `time` itself. */
+export function frameTimeAt(times: readonly number[], time: number): number {
+  return time > (times.at(-1) ?? 0) + 1 ? time : (times[indexAt(times, time)] ?? time);
+}

@@ -1,22 +1,37 @@
 import { html, nothing, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
+import { until } from "lit/directives/until.js";
 import type { Row } from "#core";
 import { PageElement } from "../element.ts";
-import { toneIcon } from "../parts/badge.ts";
+import { badge, toneIcon } from "../parts/badge.ts";
 import { fold } from "../parts/fold.ts";
 import { desk, isInCell } from "../state/desk.ts";
+import { history, type StoredAsset } from "../state/history.ts";
 import { isGap, type Item, type ItemTone } from "../state/items.ts";
+import { library } from "../state/library.ts";
 import { review, type Entry } from "../state/review.ts";
-import { count, number } from "../words.ts";
+import { addressOf } from "../state/route.ts";
+import { count, moment, number } from "../words.ts";
 import { findingCard, type FindingActions } from "./finding.ts";
 import { measuredRows, skippedRows, type FileRow } from "./rows.ts";
 
 /** How many findings of one check are listed at first, so that none buries the others, and how many more at a time. */
 const [FIRST, MORE] = [3, 25];
+const OTHER_CHECKS = 10;
 
 function heading(title: string, amount: number): TemplateResult {
   return html`${title} <span class="amount">${number(amount)}</span>`;
+}
+
+/** The other checks of these very bytes that the history holds, newest first. */
+async function otherChecks(sha256: string): Promise<TemplateResult | typeof nothing> {
+  const others = (await history.ofFile(sha256)).filter(({ job, finished }) => finished && job !== review.id);
+  if (others.length === 0) return nothing;
+  const line = ({ job, index, report }: StoredAsset): TemplateResult =>
+    html`<p><a href=${addressOf("report", job, index)} target="_blank">${moment(job)}</a> ${badge(report.verdict)}</p>`;
+  return html`<dt>Also checked</dt>
+    <dd>${others.toReversed().slice(0, OTHER_CHECKS).map(line)}</dd>`;
 }
 
 /** Failures, then what needs a person, then warnings. The rest is folded away. */
@@ -99,9 +114,10 @@ export class FindingList extends PageElement {
       <dt>SHA-256</dt>
       <dd><code>${sha256 ?? "not known"}</code></dd>
       <dt>Profile</dt>
-      <dd>${profile}</dd>
+      <dd>${library.profileTitle(profile ?? "")}</dd>
       <dt>Plan</dt>
       <dd>${plan_sha256 ? html`<code>${plan_sha256}</code>` : "none"}</dd>
+      ${sha256 ? until(otherChecks(sha256)) : nothing}
     </dl>`;
   }
 

@@ -3,12 +3,12 @@ import { customElement, property, query, state } from "lit/decorators.js";
 import { styleMap } from "lit/directives/style-map.js";
 import type { Plan, Timeline } from "#core";
 import { FrameReader } from "../../engine/frame-reader.ts";
-import { indexAt } from "../../engine/times.ts";
+import { frameTimeAt, indexAt } from "../../engine/times.ts";
 import { PageElement } from "../element.ts";
 import { icon, type IconName } from "../parts/icons.ts";
 import { askFirst } from "../parts/modal.ts";
 import { desk, playhead } from "../state/desk.ts";
-import type { Entry } from "../state/review.ts";
+import { isDeepening, isWorking, type Entry } from "../state/review.ts";
 import { clock, number } from "../words.ts";
 import { captions, fault, safeArea, zones } from "./overlays.ts";
 import { aspectOf, hasPicture, paint } from "./pictures.ts";
@@ -116,6 +116,7 @@ export class Player extends PageElement {
   #transport(hasSound: boolean): TemplateResult {
     const times = this.timeline.frame_times;
     const unit = times.length > 0 ? "frame" : "moment";
+    const isCounted = times.length > 0 && (!isWorking(this.entry) || isDeepening(this.entry));
     const button = (name: IconName, label: string, act: () => unknown, classes = "quiet"): TemplateResult =>
       html`<button class="${classes} small icon-only" aria-label=${label} title=${label} @click=${act}>
         ${icon(name)}
@@ -128,7 +129,7 @@ export class Player extends PageElement {
       <p class="position">
         <strong>${clock(playhead.time)}</strong>
         <span class="hint"
-          >${times.length > 0 ? `frame ${number(indexAt(times, playhead.time) + 1)} of ${number(times.length)}` : `of ${clock(this.duration)}`}</span
+          >${isCounted ? `frame ${number(indexAt(times, playhead.time) + 1)} of ${number(times.length)}` : `of ${clock(this.duration)}`}</span
         >
       </p>
     </div>`;
@@ -171,7 +172,7 @@ export class Player extends PageElement {
   }
 
   #frameTime(time: number): number {
-    return this.timeline.frame_times[indexAt(this.timeline.frame_times, time)] ?? time;
+    return frameTimeAt(this.timeline.frame_times, time);
   }
 
   /** Frames that are asked for while one is being decoded are skipped, but for the last. */

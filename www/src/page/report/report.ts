@@ -24,8 +24,8 @@ export class ReportView extends PageElement {
   override render(): TemplateResult {
     if (review.problem) return this.#problem(review.problem);
     return html`${verdictBanner()}
-      <vera-gate></vera-gate>
       <div class="toolbar">
+        <vera-gate></vera-gate>
         ${review.given.length > 0 ? html`<vera-options></vera-options>` : this.#provenance()}
         <div class="cluster">
           ${review.job ? picker("Add files", (files) => takeIn(files, "more")) : nothing} ${picker("New check", takeIn)}

@@ -3,7 +3,7 @@ import { customElement, property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Curve, Timeline } from "#core";
-import { indexAt } from "../../engine/times.ts";
+import { frameTimeAt, indexAt } from "../../engine/times.ts";
 import { aspectOf, hasPicture } from "../asset/pictures.ts";
 import "../asset/still.ts";
 import { PageElement } from "../element.ts";
@@ -148,7 +148,7 @@ export class TimelineView extends PageElement {
       html`<vera-still
         style=${place({ start, end: start + step }, view)}
         .entry=${this.entry}
-        .time=${this.#frameTime(start + step / 2)}
+        .time=${frameTimeAt(this.timeline.frame_times, start + step / 2)}
       ></vera-still>`;
     return repeat(starts, (start) => start, still);
   }
@@ -200,12 +200,6 @@ export class TimelineView extends PageElement {
     </div>`;
   }
 
-  #frameTime(time: number): number {
-    const times = this.timeline.frame_times;
-    // Past the frames that have been read so far, the time stands as it is.
-    return time > (times.at(-1) ?? 0) + 1 ? time : (times[indexAt(times, time)] ?? time);
-  }
-
   #timeAt({ clientX }: MouseEvent): number {
     const { left, width } = this.#surface.getBoundingClientRect();
     const { from, to } = this.#view;
@@ -215,7 +209,8 @@ export class TimelineView extends PageElement {
   #scrub(event: PointerEvent): void {
     const lanes = event.currentTarget as HTMLElement;
     if (event.type === "pointerdown" && event.button === 0) lanes.setPointerCapture(event.pointerId);
-    if (lanes.hasPointerCapture(event.pointerId)) playhead.seek(this.#frameTime(this.#timeAt(event)));
+    if (lanes.hasPointerCapture(event.pointerId))
+      playhead.seek(frameTimeAt(this.timeline.frame_times, this.#timeAt(event)));
   }
 
   /** Ctrl with the wheel, or a pinch, zooms; sideways moves along. A plain turn still scrolls the page. */
