@@ -201,6 +201,11 @@ export class Job {
     for (const task of tasks) this.#track(run, () => this.#perform(run, task));
   }
 
+  /** Every file that a message holds is cloned for the worker, which a batch cannot afford for each of its tasks. */
+  #filesFor({ asset, stage }: Task): Record<number, File | undefined> {
+    return stage === "tracks" ? this.files : { [asset]: this.files[asset] };
+  }
+
   async #perform(run: AssetRun, task: Task): Promise<void> {
     const { asset, ticket, phase } = task;
     const advance = (share: number, activity?: string): void => {
@@ -213,7 +218,12 @@ export class Job {
     };
     try {
       const output = await (phase === "deep" || phase === "review" ? modelPool : signalPool).run({
-        input: { task, files: this.files, secrets: this.#options.secrets ?? {}, wantsPartials: this.#wantsPartials },
+        input: {
+          task,
+          files: this.#filesFor(task),
+          secrets: this.#options.secrets ?? {},
+          wantsPartials: this.#wantsPartials,
+        },
         rank: run.rank,
         signal: run.cancel.signal,
         onStart: () => advance(0),

@@ -2,8 +2,8 @@
 export interface StageContext<Order = unknown> {
   file: File;
   order: Order;
-  /** Every asset's file, by the asset's index. */
-  files: readonly File[];
+  /** Files by their asset's index. Only the tracks stage, which reads reference images, gets more than its own. */
+  files: Record<number, File | undefined>;
   /** Values that must stay out of the core and its reports, such as the judge's key. */
   secrets: Readonly<Record<string, string>>;
   /** Reports the share done, from 0 to 1, and what is going on where that is not plain. Cheap to call often. */

@@ -16,7 +16,7 @@ export async function run({ file, files, order, progress }: StageContext<TracksO
 
 async function digestTrack(
   file: File,
-  files: readonly File[],
+  files: StageContext["files"],
   { track_id, declared, references }: TrackToDigest,
   advance: (bytes: number) => void,
 ): Promise<string> {

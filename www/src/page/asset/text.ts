@@ -54,7 +54,7 @@ export class TextView extends PageElement {
   }
 
   override willUpdate(changes: PropertyValues<this>): void {
-    if (changes.has("text")) this.#lines = this.text.split(/\r\n|\r|\n/);
+    if (changes.has("text")) this.#lines = this.text.trimEnd().split(/\r\n|\r|\n/);
     if (changes.has("text") || changes.has("items")) this.#spots = locate(this.#lines, this.items);
     if (desk.item === this.#followed) return;
     this.#followed = desk.item;

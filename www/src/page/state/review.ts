@@ -8,7 +8,8 @@ import { route } from "./route.ts";
 import { Store } from "./store.ts";
 
 const REFRESH_MS = 120;
-const REDRAW_MS = 80;
+/** A longer table takes longer to lay out, so it is drawn less often. */
+const [REDRAW_MS, REDRAW_MS_A_FILE] = [80, 1];
 
 export interface GivenFile {
   file: File;
@@ -257,10 +258,13 @@ class Review extends Store {
     const entry = this.entries[index];
     if (entry) this.entries = this.entries.with(index, { ...entry, ...news });
     // A batch reports far more often than a person can read.
-    this.#redraw ??= setTimeout(() => {
-      this.#redraw = undefined;
-      this.changed();
-    }, REDRAW_MS);
+    this.#redraw ??= setTimeout(
+      () => {
+        this.#redraw = undefined;
+        this.changed();
+      },
+      REDRAW_MS + this.entries.length * REDRAW_MS_A_FILE,
+    );
   }
 
   #refreshSoon(assets: number[]): void {
