@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::asset::Kind;
 use crate::checks::registry::{self, Entry};
 use crate::checks::{Outcome, Skip};
 use crate::context::Context;
@@ -79,13 +80,21 @@ fn row(cx: &Context, entry: &Entry) -> Option<Row> {
 }
 
 fn is_required_in_vain(cx: &Context, entry: &Entry) -> bool {
-    let applies_to = |index| (entry.applies)(&Context::new(cx.job, index));
-    cx.plan_requires(entry.id) && cx.is_main() && !cx.job.under_same_plan(cx.index).any(applies_to)
+    cx.plan_requires(entry.id) && cx.is_main() && !companions(cx).any(|other| (entry.applies)(&other))
 }
 
 fn is_judged_nowhere(cx: &Context, entry: &Entry) -> bool {
-    let others = cx.job.under_same_plan(cx.index).map(|index| Context::new(cx.job, index));
-    others.filter(entry.applies).all(|other| matches!((entry.judge)(&other), Err(Skip::NotApplicable(_))))
+    companions(cx).filter(entry.applies).all(|other| matches!((entry.judge)(&other), Err(Skip::NotApplicable(_))))
+}
+
+/// The assets that can meet the plan's demands with this one, itself among them. Another video and its captions cannot.
+fn companions<'a>(cx: &Context<'a>) -> impl Iterator<Item = Context<'a>> + use<'a> {
+    let job = cx.job;
+    let video_of =
+        move |index| Some(job.media_of(index).unwrap_or(index)).filter(|it| job.assets[*it].kind() == Kind::Video);
+    let own = video_of(cx.index);
+    let goes_with_it = move |other: &usize| own.zip(video_of(*other)).is_none_or(|(ours, theirs)| ours == theirs);
+    job.under_same_plan(cx.index).filter(goes_with_it).map(move |other| Context::new(job, other))
 }
 
 fn blank_row(cx: &Context, entry: &Entry, required: bool) -> Row {
@@ -140,4 +149,26 @@ fn annotate(cx: &Context, check: &str, finding: &mut Finding) {
     let sha256 = cx.asset.sha256().unwrap_or_default();
     let waiver = cx.settings.waivers.iter().find(|waiver| waiver.covers(sha256, check, finding));
     finding.waiver = waiver.map(|waiver| waiver.excuse.clone());
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::read::container::Container;
+    use crate::stages::{Reading, Readings};
+    use crate::testing::Fixture;
+
+    #[test]
+    fn one_video_does_not_meet_the_plans_demand_for_another() {
+        let with_sound = |readings: &mut Readings| readings.container = Reading::Done(Container::example(1.0));
+        let silent = |readings: &mut Readings| {
+            readings.container = Reading::Done(Container { audio: Vec::new(), ..Container::example(1.0) });
+        };
+        let job =
+            Fixture::of("a.mp4", with_sound).and("b.mp4", silent).plan(json!({"require": ["sound.ducking"]})).job();
+        let row = rows(&job, 1, |entry| entry.id == "sound.ducking").remove(0);
+        assert_eq!((row.result, row.required), (RowResult::NotRun, true));
+    }
 }
