@@ -115,6 +115,11 @@ test("an article's address and links are fetched only on demand", async () => {
     dead.findings.map(({ line }) => line),
     [5],
   );
+  const bare = write("bare.md", `See ${cdn.origin}/gone. Run \`curl ${cdn.origin}/private\`.\n`);
+  assert.match(
+    said(await engine.check([bare], { plan: { require: ["copy.links"] } }), "copy.links"),
+    /^[^\n]*gone is missing[^\n]*$/,
+  );
   const unread = await check(["/shy", `${hangsUp.origin}/`], "/blog/post");
   assert.equal(unread.gate.status, "UNCERTAIN");
   assert.match(said(unread, "copy.links"), /refuses cross-origin.*gave no answer/s);

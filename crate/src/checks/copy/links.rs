@@ -4,7 +4,7 @@ use crate::checks::file::published;
 use crate::checks::prelude::*;
 use crate::checks::review::wording::Wording;
 use crate::plan::standards::is_web_address;
-use crate::read::copy::{BlockRole, CopyText, Link};
+use crate::read::copy::{BlockRole, CopyText, Link, addresses_in};
 use crate::stages::fetches::{self, FetchRequest, Miss, shown};
 
 /// The article's own address and its links answer. It fetches them, so it runs only when `require` names it.
@@ -48,10 +48,10 @@ impl Check for Links {
             findings.extend(article(copy, address, fetches::answer(cx, &request(address, true))?));
         }
         let Sorted { fetchable, unplaced, unopened } = Sorted::of(copy, address.is_some());
-        let mut missed: BTreeMap<Miss, Vec<&Link>> = BTreeMap::new();
+        let mut missed: BTreeMap<Miss, Vec<Link>> = BTreeMap::new();
         for link in fetchable.iter().take(self.max_links) {
             if let Err(miss) = fetches::answer(cx, &request(&link.address, false))? {
-                missed.entry(miss).or_default().push(link);
+                missed.entry(miss).or_default().push(link.clone());
             }
         }
         for (miss, links) in missed {
@@ -124,19 +124,19 @@ fn without_fragment(address: &str) -> &str {
 
 /// Each web address once. Links within the page, and those such as `mailto:`, are left out.
 #[derive(Default)]
-struct Sorted<'a> {
-    fetchable: Vec<&'a Link>,
-    unplaced: Vec<&'a Link>,
-    unopened: Vec<&'a Link>,
+struct Sorted {
+    fetchable: Vec<Link>,
+    unplaced: Vec<Link>,
+    unopened: Vec<Link>,
 }
 
-impl<'a> Sorted<'a> {
-    fn of(copy: &'a CopyText, has_base: bool) -> Self {
+impl Sorted {
+    fn of(copy: &CopyText, has_base: bool) -> Self {
         let (mut sorted, mut seen) = (Self::default(), HashSet::new());
-        for link in &copy.links {
+        for link in copy.links.iter().cloned().chain(written_out(copy)) {
             let address = without_fragment(&link.address);
             let has_scheme = address.split(['/', '?']).next().is_some_and(|start| start.contains(':'));
-            if address.is_empty() || (has_scheme && !is_web_address(address)) || !seen.insert(address) {
+            if address.is_empty() || (has_scheme && !is_web_address(address)) || !seen.insert(address.to_owned()) {
                 continue;
             }
             let words = format!("{address} {}", link.text).to_lowercase();
@@ -151,6 +151,18 @@ impl<'a> Sorted<'a> {
         }
         sorted
     }
+}
+
+/// Addresses that are not marked up as links. Mail programs and most sites make links of them.
+fn written_out(copy: &CopyText) -> Vec<Link> {
+    let labels: HashSet<&str> = copy.links.iter().flat_map(|link| addresses_in(&link.text)).map(|(_, it)| it).collect();
+    let mut links = Vec::new();
+    for block in &copy.blocks {
+        for (offset, address) in addresses_in(&block.prose()).filter(|(_, address)| !labels.contains(address)) {
+            links.push(Link { address: address.to_owned(), text: String::new(), line: block.line_at(offset) });
+        }
+    }
+    links
 }
 
 /// Many sites answer any address with a page that says "not found", so the headline is looked for.
@@ -170,7 +182,7 @@ fn article(copy: &CopyText, address: &str, answer: Result<&str, Miss>) -> Option
     ))
 }
 
-fn about(links: &[&Link], severity: Severity, what: &str, fix: &str) -> Option<Finding> {
+fn about(links: &[Link], severity: Severity, what: &str, fix: &str) -> Option<Finding> {
     const MOST_NAMED: usize = 5;
     let (first, rest) = links.split_first()?;
     let mut others: Vec<String> = rest.iter().take(MOST_NAMED).map(|link| shown(&link.address)).collect();

@@ -243,15 +243,23 @@ fn add_plain(text: &str, lines_before: u32, role: BlockRole, copy: &mut CopyText
         }
         block.push(words.trim(), line);
         block.push("\n", line);
-        let addresses =
-            words.split_whitespace().filter_map(|word| Some(&word[word.find("https://").or(word.find("http://"))?..]));
-        for address in
-            addresses.map(|address| address.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"']))
-        {
+        for (_, address) in addresses_in(words) {
             copy.links.push(Link { address: address.to_owned(), text: address.to_owned(), line });
         }
     }
     copy.blocks.extend(block.finish());
+}
+
+/// The web addresses that are written out in the text, each with its offset.
+pub fn addresses_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let starts = text.match_indices("http").map(|(offset, _)| (offset, &text[offset..]));
+    let mut end = 0;
+    starts.filter_map(move |(offset, rest)| {
+        let is_address = offset >= end && (rest.starts_with("https://") || rest.starts_with("http://"));
+        let word = is_address.then(|| rest.split_whitespace().next())??;
+        end = offset + word.len();
+        Some((offset, word.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '”'])))
+    })
 }
 
 /// An address with its percent escapes read.
