@@ -53,6 +53,7 @@ impl Timeline {
     pub fn of(cx: &Context) -> Timeline {
         let mut timeline = Timeline::default();
         cx.asset.readings.draw(&mut timeline);
+        crate::gate::carry::draw(cx, &mut timeline);
         for sidecar in cx.sidecars() {
             sidecar.asset.readings.draw(&mut timeline);
         }

@@ -3,16 +3,15 @@ import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { openSite } from "../support/browser.js";
 import { standIn } from "../support/judge.js";
-import { clip, write } from "../support/media.js";
+import { clip, remix, write } from "../support/media.js";
 import { downloaded, drop, exported, verdictOf, violations, visit } from "../support/page.js";
 import { standards } from "../support/records.js";
 import { rowOf } from "../support/report.js";
 
-const SMALL = { size: "320x180" };
 const plan = write("promo.plan.json", JSON.stringify({ video_id: "12", standards: standards({ Pace: 0.8 }) }));
-const muted = clip("promo.mp4", { ...SMALL, af: "volume=0:enable='between(t,0.8,3.2)'" });
-const stillMuted = clip("promo_v2.mp4", { ...SMALL, af: "volume=0:enable='between(t,0.9,3.2)'" });
-const patched = clip("promo_v3.mp4", SMALL);
+const patched = clip("promo_v3.mp4", { size: "320x180" });
+const muted = remix("promo.mp4", patched, "volume=0:enable='between(t,0.8,3.2)'");
+const stillMuted = remix("promo_v2.mp4", patched, "volume=0:enable='between(t,0.9,3.2)'");
 
 let site;
 before(async () => (site = await openSite()));
@@ -45,6 +44,7 @@ test("a failed job goes back, and its patched render is cleared, published and v
   assert.match(await verdictOf(page), /^Passed/);
   assert.match(await gate.getByRole("region", { name: "Fixed" }).innerText(), /0:00\.8/);
   await shows(/picture of promo_v3\.mp4 was not decoded again/);
+  await page.getByText("frame 1 of 100").waitFor();
   assert.deepEqual(await page.evaluate(() => window.heard), ["VERA_FAILED", "VERA_CLEARED"]);
   const report = await reportOn(page);
   assert.ok(rowOf(report.assets[0], "picture.flash").carried_from);
@@ -68,7 +68,7 @@ test("a failed job goes back, and its patched render is cleared, published and v
   await choose("Choose its files", muted);
   await page.getByText("The report does not verify.").waitFor();
   await choose("Choose its files", [patched, plan]);
-  await page.getByText(/The report verifies\..*The job may go on/).waitFor();
+  await page.getByText(/The report verifies\..*The job may go on/s).waitFor();
   const { text } = await downloaded(page, () => page.getByRole("button", { name: "Export the lessons" }).click());
   assert.deepEqual(JSON.parse(text).failure_rates.audio, { checked: 2, failed: 1, rate: 0.5 });
 });
@@ -78,7 +78,7 @@ test("a second failure waits for a person, and the decision is kept beside the v
   await drop(page, [muted, plan]);
   await shows(/Attempt 1/);
   await drop(page, [stillMuted, plan]);
-  await shows(/The sound has failed 2 times\. A person must decide/);
+  await shows(/The sound has failed twice\. A person must decide/);
   assert.match(await gate.getByRole("region", { name: "Remains" }).innerText(), /0:00\.9/);
   assert.deepEqual(await violations(page), []);
   const decide = async (choice, by) => {

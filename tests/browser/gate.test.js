@@ -3,14 +3,14 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { openEngine } from "../support/browser.js";
-import { clip, ffmpeg, write } from "../support/media.js";
+import { clip, ffmpeg, remix, write } from "../support/media.js";
 import { standards } from "../support/records.js";
 import { assertResult, rowOf } from "../support/report.js";
 
 const SMALL = { size: "320x180" };
 const GAP = "volume=0:enable='between(t,0.8,3.2)'";
 const good = clip("good/clip.mp4", SMALL);
-const muted = clip("muted/clip.mp4", { ...SMALL, af: GAP });
+const muted = remix("muted/clip.mp4", good, GAP);
 const plan = { video_id: "12", standards: standards() };
 
 let engine, failed, cleared;
@@ -24,6 +24,8 @@ after(() => engine.close());
 const recheck = (files, previous, options = {}) => engine.check(files, { plan, ...options, gate: { previous } });
 const call = (name, ...args) => engine.page.evaluate(([name, args]) => window.vera[name](...args), [name, args]);
 const decide = (report, choice) => call("recordDecision", report, { choice, by: "The producer", reason: "Agreed" });
+
+const findings = ({ assets: [{ rows }] }) => rows.map(({ check, result, findings }) => [check, result, findings]);
 
 /** The domains that have a carried row. */
 function carried({ assets: [asset] }) {
@@ -56,10 +58,20 @@ test("a patched sound track clears the job, and the picture is carried without b
   assert.ok(curves.includes("loudness") && !curves.includes("luma"), `measured: ${curves}`);
   assert.equal(rowOf(report.assets[0], "picture.blank").carried_from, failed.assets[0].sha256);
   assert.ok(report.gate.changes.fixed.some(({ check }) => check === "sound.silence"));
-  const findings = ({ assets: [{ rows }] }) => rows.map(({ check, result, findings }) => [check, result, findings]);
   assert.deepEqual(findings(report), findings(cleared));
   assert.deepEqual(report.assets[0].coverage, cleared.assets[0].coverage);
   assert.equal((await call("verifyReport", report)).holds, true);
+});
+
+test("a patched picture is judged afresh, and the sound is carried", async () => {
+  const filter = ["-vf", "drawbox=c=black:t=fill:enable='between(n,40,59)'", "-c:a", "copy"];
+  const black = await engine.check([ffmpeg("black/clip.mp4", "-i", good, filter)], { plan });
+  assertResult(black.assets[0], "picture.blank", "fail");
+  const report = await recheck([good], black);
+  assert.deepEqual([carried(report), findings(report)], [["audio"], findings(cleared)]);
+
+  const { changes } = (await recheck([ffmpeg("dumb/clip.mp4", "-i", good, "-an", "-c", "copy")], failed)).gate;
+  assert.ok(changes.unchecked.some(({ check }) => check === "sound.silence"));
 });
 
 test("new records and a new container decode nothing, and file rows still run", async () => {

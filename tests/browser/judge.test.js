@@ -94,6 +94,13 @@ for (const api of ["anthropic", "openai"]) {
   });
 }
 
+test("a criterion that the judge could not score is a gap, and no fault of the asset's", async () => {
+  judge.reply = () => ({ status: 429 });
+  const report = await ask([note], "openai", { retries: 0, plan: { rubric: { criteria: [{ id: "T1" }] } } });
+  assert.match(assertResult(report.assets[0], "review.rubric", "not_run").reason, /no score.*rate limit/);
+  assert.equal(report.gate.status, "UNCERTAIN");
+});
+
 test("a rate limit that lifts costs nothing", async () => {
   judge.reply = (question) => (judge.asked.length < 2 ? { status: 429 } : { opinion: opinionOf(question) });
   assertResult((await ask([note], "openai")).assets[0], "review.vision", "pass");

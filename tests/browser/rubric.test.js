@@ -28,10 +28,10 @@ const faults = (asset) =>
     .join("\n");
 
 /** A PDF as a browser prints it: a narrow column, with a date, a title and page numbers in the margins. */
-async function printed(name, html) {
+async function printed(name, html, displayHeaderFooter = true) {
   const page = await engine.browser.newPage();
   await page.setContent(`<title>Week 12</title><body style="width: 12em">${html}`);
-  const pdf = await page.pdf({ displayHeaderFooter: true, margin: { top: "2cm", bottom: "2cm" } });
+  const pdf = await page.pdf({ displayHeaderFooter, margin: { top: "2cm", bottom: "2cm" } });
   await page.close();
   return write(name, pdf);
 }
@@ -83,7 +83,7 @@ test("a PDF's page number is no figure, and fills no empty section", async () =>
 });
 
 test("a PDF that is damaged, or holds no text, never passes", async () => {
-  const scan = await printed("scan.pdf", `<div style="border: 5em solid grey"></div>`);
+  const scan = await printed("scan.pdf", `<div style="border: 5em solid grey"></div>`, false);
   assertResult(await review(scan, TONE), "review.rubric", "uncertain");
   assert.match(faults(await review(scan, RESULTS)), /holds no text/);
   const cut = await review(write("cut.pdf", readFileSync(scan).subarray(0, 600)), TONE);

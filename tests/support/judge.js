@@ -6,13 +6,20 @@ import { listen } from "./browser.js";
 
 const CORS = { "access-control-allow-origin": "*", "access-control-expose-headers": "retry-after" };
 
+const bearer = ({ authorization }) => authorization.replace("Bearer ", "");
+
 const FORMATS = {
   "/v1/messages": {
     read({ headers }, { system, messages: [{ content }], max_tokens }) {
       assert.ok(headers["anthropic-version"] && headers["anthropic-dangerous-direct-browser-access"] && max_tokens);
       const sources = content.filter(({ type }) => type === "image").map(({ source }) => source);
       assert.ok(sources.every(({ type, media_type }) => type === "base64" && media_type === "image/jpeg"));
-      return { key: headers["x-api-key"], system, content, pictures: sources.map(({ data }) => data) };
+      return {
+        key: headers["x-api-key"] ?? bearer(headers),
+        system,
+        content,
+        pictures: sources.map(({ data }) => data),
+      };
     },
     answer: (model, text) => ({
       id: "msg_1",
@@ -29,8 +36,7 @@ const FORMATS = {
     read({ headers }, { messages: [system, { content }] }) {
       const urls = content.filter(({ type }) => type === "image_url").map(({ image_url }) => image_url.url);
       assert.ok(system.role === "system" && urls.every((url) => url.startsWith("data:image/jpeg;base64,")));
-      const key = headers.authorization.replace("Bearer ", "");
-      return { key, system: system.content, content, pictures: urls.map((url) => url.split(",")[1]) };
+      return { key: bearer(headers), system: system.content, content, pictures: urls.map((url) => url.split(",")[1]) };
     },
     answer: (model, text) => ({
       id: "chatcmpl-1",

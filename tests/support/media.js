@@ -37,3 +37,8 @@ export function clip(name, { seconds = 4, size = "640x360", rate = 25, vf = "nul
     options,
   );
 }
+
+/** The same picture, packet for packet, with its sound filtered. x264 does not always give the same bytes twice. */
+export function remix(name, video, af) {
+  return ffmpeg(name, "-i", video, "-c:v", "copy", "-af", af, "-c:a", "aac", "-b:a", "192k", "-movflags", "+faststart");
+}

@@ -9,6 +9,7 @@ use crate::digest;
 use crate::plan::Plan;
 use crate::report::{self, AssetReport, Description, Domain, Row, RowResult, Severity, Verdict};
 use crate::stages::Reading;
+use crate::timeline::Timeline;
 
 /// The one track that a check's row rests on. Rows on the file, or on several tracks or sidecars, have none.
 fn track_of(check: &str) -> Option<Domain> {
@@ -56,6 +57,14 @@ pub fn describe(cx: &Context, description: &mut Description) {
         if description.transcript.is_empty() {
             description.transcript.clone_from(&before.transcript);
         }
+    }
+}
+
+/// Lets a player step through a picture that was not decoded.
+pub fn draw(cx: &Context, timeline: &mut Timeline) {
+    let track = cx.asset.readings.container.done().and_then(|container| container.video.first());
+    if let Some(track) = track.filter(|_| is_carried(cx, Domain::Visual)) {
+        timeline.frame_times.clone_from(&track.frame_times);
     }
 }
 

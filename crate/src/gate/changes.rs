@@ -47,19 +47,20 @@ pub(super) fn since_previous(job: &Job, assets: &[AssetReport]) -> Option<Change
         asset.rows.iter().for_each(|row| changes.compare(asset, row, before.and_then(|before| before.row(&row.check))));
     }
     for (before, now) in previous.assets.iter().zip(successors) {
-        let is_judged =
-            |row: &Row| now.and_then(|now| now.row(&row.check)).is_some_and(|row| row.result != RowResult::NotRun);
-        for row in before.rows.iter().filter(|row| !is_judged(row)) {
+        for row in before.rows.iter().filter(|row| !now.and_then(|now| now.row(&row.check)).is_some_and(is_judged)) {
             changes.unchecked.extend(flagged(row).map(|finding| Defect::new(before, row, finding.clone())));
         }
     }
+    let mut is_cut = false;
     for list in [&mut changes.fixed, &mut changes.remaining, &mut changes.new, &mut changes.unchecked] {
         list.sort_by_key(|defect| Reverse(defect.finding.weight()));
+        is_cut |= list.len() > MAX_LISTED;
         list.truncate(MAX_LISTED);
     }
     let notes = [
         (!earlier::verifies(job), "The previous report does not verify, so nothing is carried from it."),
         (has_other_rules, "The plan or the profile changed, so a finding may be gone without the file having changed."),
+        (is_cut, "A long list shows, and counts, only its most serious findings."),
     ];
     changes.notes.extend(notes.iter().filter(|(holds, _)| *holds).map(|(_, note)| (*note).to_owned()));
     Some(changes)
@@ -67,7 +68,7 @@ pub(super) fn since_previous(job: &Job, assets: &[AssetReport]) -> Option<Change
 
 impl Changes {
     fn compare(&mut self, asset: &AssetReport, row: &Row, before: Option<&Row>) {
-        if row.result == RowResult::NotRun {
+        if !is_judged(row) {
             return;
         }
         let mut open: Vec<Mark> = before.into_iter().flat_map(flagged).map(Mark::new).collect();
@@ -78,6 +79,11 @@ impl Changes {
         }
         self.fixed.extend(open.into_iter().map(|old| Defect::new(asset, row, old.finding.clone())));
     }
+}
+
+/// A fault in a track that was taken out is not fixed.
+fn is_judged(row: &Row) -> bool {
+    !matches!(row.result, RowResult::NotRun | RowResult::NotApplicable)
 }
 
 fn flagged(row: &Row) -> impl Iterator<Item = &Finding> {

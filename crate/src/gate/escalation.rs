@@ -91,6 +91,7 @@ pub(super) fn of(case: &Case, tallies: &[Tally]) -> Option<Escalation> {
     };
     let spent = tallies.iter().filter(|tally| tally.failing).find(is_spent);
     let mut reason = match (spent, case.status) {
+        (Some(Tally { of, failures: 2, .. }), _) => format!("{} has failed twice.", of.name()),
         (Some(Tally { of, failures, .. }), _) => format!("{} has failed {failures} times.", of.name()),
         (None, GateStatus::Hold) => "The pre-upload signals hold the job.".to_owned(),
         // While something fails, the job goes back anyway, and the doubt may go with the next render.

@@ -10,8 +10,8 @@ use crate::judge;
 use crate::read::container::Container;
 use crate::report::{Domain, Finding, Report, Row, RowResult, Severity, Verdict};
 use crate::settings::Settings;
-use crate::stages::Reading;
 use crate::stages::tracks::TrackDigests;
+use crate::stages::{Reading, StageName};
 use crate::testing::Fixture;
 
 /// A video whose tracks have these digests, and of which nothing has been decoded.
@@ -128,6 +128,17 @@ fn other_rules_carry_nothing_and_a_new_record_does_not_matter() {
     assert_eq!(carried(again().plan(plan(json!({"holds": []})))), [false, false]);
     assert_eq!(carried(again().profile("youtube")), [false, false]);
     assert_eq!(carried(again().settings(|settings| settings.deep = true)), [false, false]);
+}
+
+#[test]
+fn a_carried_sound_is_not_listened_to_again() {
+    let scripted = |fixture: Fixture| fixture.plan(plan(json!({"script": "Ride on. [RISE] Now."})));
+    let first = report(scripted(render("p", "s", None)), &[]);
+    let listens = |sound| {
+        let job = scripted(render("p2", sound, Some(&first))).job();
+        StageName::Voice.order(&Context::new(&job, 0)).is_some()
+    };
+    assert_eq!(["s", "s2"].map(listens), [false, true]);
 }
 
 #[test]

@@ -88,6 +88,12 @@ impl Stage for DocumentStage {
     }
 }
 
+impl PdfRun {
+    fn is_marginal(&self) -> bool {
+        !(MARGIN..1.0 - MARGIN).contains(&self.level)
+    }
+}
+
 impl Document {
     pub fn of_json(bytes: &[u8]) -> Result<Self, Fault> {
         let json = settings::read_json(bytes)
@@ -98,14 +104,18 @@ impl Document {
     /// A PDF names no headings, so they are told by the size of their type.
     pub fn of_pdf(runs: &[PdfRun]) -> Self {
         let tenths = |run: &PdfRun| (run.size * 10.0).round() as usize;
-        let mut letters: BTreeMap<usize, usize> = BTreeMap::new();
-        runs.iter().for_each(|run| *letters.entry(tenths(run)).or_default() += run.text.trim().len());
-        let body = letters.iter().rev().max_by_key(|(_, count)| **count).map_or(0, |(size, _)| *size);
+        let mut letters: BTreeMap<usize, (usize, usize)> = BTreeMap::new();
+        for run in runs {
+            let (within, all) = letters.entry(tenths(run)).or_default();
+            *within += if run.is_marginal() { 0 } else { run.text.trim().len() };
+            *all += run.text.trim().len();
+        }
+        let body = letters.iter().rev().max_by_key(|(_, counts)| **counts).map_or(0, |(size, _)| *size);
         let largest = letters.last_key_value().map_or(0, |(size, _)| *size);
         let line = |runs: &[PdfRun]| {
             let inked = || runs.iter().filter(|run| !run.text.trim().is_empty());
             let text = runs.iter().map(|run| run.text.as_str()).collect::<String>().trim().to_owned();
-            let is_marginal = inked().all(|run| !(MARGIN..1.0 - MARGIN).contains(&run.level));
+            let is_marginal = inked().all(PdfRun::is_marginal);
             Some((text, inked().map(tenths).min()?, is_marginal))
         };
         let lines: Vec<_> = runs.split_inclusive(|run| run.ends_line).filter_map(line).collect();

@@ -11,7 +11,9 @@ use crate::checks::voice::consistency::Consistency;
 use crate::checks::voice::cues;
 use crate::checks::{Check, Skip};
 use crate::context::Context;
+use crate::gate::carry;
 use crate::read::container::Playback;
+use crate::report::Domain;
 use crate::timeline::{MarkKind, Timeline};
 
 #[derive(Debug, Serialize, Tsify)]
@@ -37,8 +39,9 @@ impl Stage for VoiceStage {
 
     fn order(cx: &Context) -> Option<VoiceOrder> {
         let playback = playback(cx)?;
-        let pitch = cx.requires::<Consistency>() || cues::needs_tone(cx);
-        let bands = pitch || cx.requires::<Ducking>();
+        let is_judged = !carry::is_carried(cx, Domain::Audio);
+        let pitch = is_judged && (cx.requires::<Consistency>() || cues::needs_tone(cx));
+        let bands = pitch || (is_judged && cx.requires::<Ducking>());
         let is_needed = bands || transcript::is_needed(cx) || required_of_captions::<CaptionSync>(cx);
         is_needed.then(|| VoiceOrder {
             playback: playback.clone(),

@@ -12,10 +12,11 @@ use super::{Throws, from_js, source, to_js};
 use crate::gate::earlier::{self, Identity};
 use crate::gate::learning::{self, Lessons};
 use crate::gate::verify::{self, Exhibit, MAX_REPORT_BYTES, Verification};
-use crate::gate::{self, DecisionRequest, Recipients};
+use crate::gate::{self, DecisionRequest, GateSettings, Recipients};
 use crate::plan::{MAX_PLAN_BYTES, Plan};
 use crate::report::Report;
 use crate::settings::{self, UsageError};
+use crate::stages::vision::JudgeSettings;
 use crate::{Fault, digest, phrase};
 
 fn json_of(name: &str, file: &Blob) -> Throws<Value> {
@@ -32,6 +33,14 @@ fn json_of(name: &str, file: &Blob) -> Throws<Value> {
 /// Reports cross as JSON text, so that the core holds one reader of them.
 fn report_of(json: &str) -> Throws<Report> {
     Ok(verify::read(&settings::read_json(json.as_bytes())?)?)
+}
+
+/// The gate's settings, with the judge's budget and the recipients that hold when none are chosen.
+#[wasm_bindgen(js_name = gateDefaults)]
+pub fn gate_defaults() -> Throws<Ts<GateSettings>> {
+    let mut defaults = GateSettings::default();
+    defaults.judge = Some(JudgeSettings::default());
+    to_js(&defaults)
 }
 
 #[wasm_bindgen(js_name = readReport)]

@@ -67,6 +67,11 @@ pub fn opinions<'a>(cx: &Context<'a>) -> Option<&'a Opinions> {
     cx.settings.gate.judge.as_ref().and(cx.asset.readings.vision.done()?.as_ref())
 }
 
+/// Why the judge, while it is on, gave no opinion when it was asked.
+pub fn setback<'a>(cx: &Context<'a>) -> Option<&'a str> {
+    cx.settings.gate.judge.as_ref().and(cx.asset.readings.vision.fault()).map(|fault| fault.message.as_str())
+}
+
 fn objection(severity: Severity, what: &str, why: Option<&String>, fix: Option<&String>) -> Finding {
     let why = why.map(|why| format!(" “{why}”")).unwrap_or_default();
     let fix = fix.map_or("Look at it, and mend it if the judge is right.", String::as_str);

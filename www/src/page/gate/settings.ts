@@ -1,18 +1,18 @@
 import { html, type TemplateResult } from "lit";
 import { customElement, state } from "lit/decorators.js";
-import type { JudgeProtocol, Recipients } from "#core";
+import type { GateSettings, JudgeProtocol, Recipients } from "#core";
 import { Job } from "../../engine/job.ts";
+import { callCore } from "../../engine/judge.ts";
 import { PageElement } from "../element.ts";
-import { review } from "../state/review.ts";
 import { gatePreferences, type GateChoices } from "./choices.ts";
 import { submitting, type Answer } from "./form.ts";
 import { amendGate } from "./options.ts";
 
 const BUDGET = {
-  max_images: "Pictures an asset",
-  max_characters: "Characters an asset",
-  max_assets: "Assets a job",
-  timeout_s: "Seconds a request",
+  max_images: "Most pictures of a file",
+  max_characters: "Most characters of a file",
+  max_assets: "Most files of a job",
+  timeout_s: "Time-out (seconds)",
 } as const;
 
 const RECIPIENTS: Record<keyof Recipients, string> = {
@@ -27,10 +27,16 @@ const RECIPIENTS: Record<keyof Recipients, string> = {
 @customElement("vera-gate-settings")
 export class GateSettingsView extends PageElement {
   @state() private saved: "judge" | "recipients" | undefined;
+  @state() private defaults: GateSettings | undefined;
 
   constructor() {
     super();
     this.watch(gatePreferences);
+    // The page says elsewhere when the core cannot be loaded.
+    callCore("gateDefaults").then(
+      (defaults) => (this.defaults = defaults),
+      () => undefined,
+    );
   }
 
   override render(): TemplateResult {
@@ -52,7 +58,7 @@ export class GateSettingsView extends PageElement {
           name=${key}
           type="number"
           min="1"
-          placeholder="Default"
+          placeholder=${this.defaults?.judge?.[key as keyof typeof BUDGET] ?? ""}
           value=${judge?.[key as keyof typeof BUDGET] ?? ""}
         />
       </label>`;
@@ -60,14 +66,14 @@ export class GateSettingsView extends PageElement {
       <h2>Vision judge: ${judge ? "on" : "off"}</h2>
       <p class="muted">
         A model can give its opinion of frames and copy. Each report shows what would be sent, and sends nothing until
-        you say so. Clear the address to turn it off.
+        you say so. llama.cpp and Ollama are OpenAI-compatible. Clear the address to turn the judge off.
       </p>
       <div class="gate-grid">
         <label class="field">
           Kind of endpoint
           <select name="api">
-            <option value="openai">OpenAI-compatible (llama.cpp, Ollama)</option>
-            <option value="anthropic" ?selected=${judge?.api === "anthropic"}>Anthropic's Messages API</option>
+            <option value="openai">OpenAI-compatible</option>
+            <option value="anthropic" ?selected=${judge?.api === "anthropic"}>Anthropic</option>
           </select>
         </label>
         <label class="field">
@@ -100,7 +106,7 @@ export class GateSettingsView extends PageElement {
       html`<label class="field">
         ${label}<input
           name=${key}
-          placeholder="Default"
+          placeholder=${this.defaults?.recipients?.[key as keyof Recipients]?.join(", ") ?? ""}
           value=${recipients[key as keyof Recipients]?.join(", ") ?? ""}
         />
       </label>`;

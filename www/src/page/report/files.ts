@@ -5,7 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import type { Domain } from "#core";
 import { PageElement } from "../element.ts";
 import { badge, toneIcon, toneLabel, type Tone } from "../parts/badge.ts";
-import { isGap, itemsOf, tally, type Item } from "../state/items.ts";
+import { isGap, isRetryable, itemsOf, tally, type Item } from "../state/items.ts";
 import { isDeepening, isWorking, review, type Entry } from "../state/review.ts";
 import { addressOf, route } from "../state/route.ts";
 import { DOMAINS, kindOf, number } from "../words.ts";
@@ -48,7 +48,7 @@ export function entryBadge(entry: Entry): TemplateResult {
 /** Cancel or Retry, for one file. */
 export function entryControl(entry: Entry, tabindex = 0): TemplateResult | typeof nothing {
   const canCancel = review.isWorking && isWorking(entry);
-  const canRetry = review.job && !review.isPending(entry) && entry.report.rows.some(isGap);
+  const canRetry = review.job && !review.isPending(entry) && entry.report.rows.some(isRetryable);
   if (!canCancel && !canRetry) return nothing;
   const label = canCancel ? "Cancel" : "Retry";
   const act = (): unknown => (canCancel ? review.cancel(entry.index) : review.retry(entry.index));

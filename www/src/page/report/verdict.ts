@@ -1,7 +1,7 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { AssetReport, Domain, Report } from "#core";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
-import { isGap, itemsOf, tally, worstVerdict } from "../state/items.ts";
+import { isRetryable, itemsOf, tally, worstVerdict } from "../state/items.ts";
 import { isDeepening, isWorking, review } from "../state/review.ts";
 import { DOMAINS } from "../words.ts";
 import "./progress.ts";
@@ -42,7 +42,7 @@ function soFar(): TemplateResult {
 
 function runControl(): TemplateResult | typeof nothing {
   if (review.isWorking) return html`<button @click=${() => review.cancel()}>Cancel</button>`;
-  const hasGaps = review.job && review.entries.some(({ report }) => report.rows.some(isGap));
+  const hasGaps = review.job && review.entries.some(({ report }) => report.rows.some(isRetryable));
   return hasGaps ? html`<button @click=${() => review.retry()}>Retry</button>` : nothing;
 }
 

@@ -56,6 +56,11 @@ export function isGap(row: Row): boolean {
   return row.required && row.result === "not_run";
 }
 
+/** A gap that another run could close. The signals only wait for other checks to pass. */
+export function isRetryable(row: Row): boolean {
+  return isGap(row) && row.check !== "standards.signals";
+}
+
 /** Such as "2 failures, 1 warning". Empty when there is nothing to tell. */
 export function tally(items: readonly Item[]): string {
   const names: [ItemTone, string, string?][] = [
