@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import path from "node:path";
 import { after, before, test } from "node:test";
-import { openSite, serveSite } from "../support/browser.js";
+import { ROOT, openSite, serveSite } from "../support/browser.js";
 import { clip, write } from "../support/media.js";
 import { drop, exported, verdictOf, visit } from "../support/page.js";
 
@@ -71,6 +71,31 @@ test("a folder of 500 files becomes a table that is filtered and walked by keybo
   assert.deepEqual(await page.locator("vera-files tbody a").allInnerTexts(), ["empty.mp4"]);
 });
 
+test("a folder that is dragged in is read to its depth, and captions stand under their video", async () => {
+  const { context, page } = await visit(site);
+  write("dragged/.DS_Store", "x");
+  write("dragged/cut/a.txt", "We open at nine.");
+  write("dragged/cut/clip.srt", "1\n00:00:00,000 --> 00:00:02,000\nHello.\n");
+  write("dragged/cut/clip.webm", "");
+  const folder = path.dirname(write("dragged/z.txt", "We close at five."));
+  await page.getByText("Nothing is uploaded").waitFor();
+  const browser = await context.newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  const drag = (type) => browser.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
+  await drag("dragEnter");
+  await page.getByText("Drop to check").waitFor();
+  await drag("dragOver");
+  await drag("drop");
+  await verdictOf(page);
+  assert.deepEqual(await page.locator("vera-files tbody a").allInnerTexts(), [
+    "z.txt",
+    "a.txt",
+    "clip.webm",
+    "clip.srt",
+  ]);
+  assert.match(await page.locator("tr.companion").innerText(), /^clip\.srt/);
+});
+
 test("a mistake in a plan is named", async () => {
   const { page } = await visit(site);
   await drop(page, [note, write("note.plan.json", '{"blak": []}')]);
@@ -108,10 +133,13 @@ for (const [state, message, before] of [
 test("a browser without WebCodecs, or an address that is not secure, gets an explanation", async () => {
   const old = await visit(site, { before: () => delete globalThis.VideoDecoder });
   assert.match(await old.page.getByRole("alert").innerText(), /This browser cannot run Vera/);
-  const plain = await visit(site, {
-    before: () => Object.defineProperty(globalThis, "isSecureContext", { value: false }),
-  });
-  assert.match(await plain.page.getByRole("alert").innerText(), /needs a secure address/);
+  // The built files under a plain address, answered without any network.
+  const plain = await site.browser.newPage();
+  await plain.route("**/*", (route) =>
+    route.fulfill({ path: `${ROOT}www/dist${new URL(route.request().url()).pathname}` }),
+  );
+  await plain.goto("http://office.invalid/index.html");
+  assert.match(await plain.getByRole("alert").innerText(), /needs a secure address/);
 });
 
 test("after one visit, which keeps no model or heavy library, a video is checked with the server gone", async () => {
