@@ -16,6 +16,9 @@ use crate::report::Description;
 use crate::text::decode::whole;
 use crate::timeline::{MarkKind, Timeline};
 
+/// A day of captions, at more than one a second.
+const MAX_CUES: usize = 100_000;
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Captions {
     pub tracks: Vec<CaptionTrack>,
@@ -86,6 +89,10 @@ pub fn run(source: &mut impl Source, order: &CaptionsOrder) -> Result<Captions, 
             orders.iter().map(|order| embedded(source, order)).collect::<Result<_, _>>()?
         }
     };
+    if tracks.iter().any(|track| track.cues.len() > MAX_CUES) {
+        let most = crate::phrase::grouped(MAX_CUES as u64);
+        return Err(Fault::over_limit(format!("The captions have more than {most} cues, which is Vera's limit.")));
+    }
     Ok(Captions { tracks })
 }
 

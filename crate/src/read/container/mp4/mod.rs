@@ -18,6 +18,8 @@ use super::window::{Window, corrupt_at};
 use super::{Container, Playback, limits};
 use crate::{Fault, phrase};
 
+const PLAYED_BOXES: [&boxes::Kind; 5] = [b"mdat", b"moof", b"sidx", b"styp", b"mfra"];
+
 #[derive(Default)]
 pub struct Movie {
     brand: Option<boxes::Kind>,
@@ -32,6 +34,10 @@ pub struct Movie {
     needed: u64,
     /// Where bytes that are no box begin.
     unread: Option<u64>,
+    /// The byte after the last that a fragment has used so far.
+    claimed: u64,
+    /// Where media data lies that no fragment uses, because the fragment's own box is damaged.
+    orphan: Option<u64>,
     location_tag: Option<&'static str>,
 }
 
@@ -46,6 +52,11 @@ impl Movie {
                 movie.unread = (start < size).then_some(start);
                 break;
             };
+            // A tag or a note that was appended to a finished file can look like the start of a huge box.
+            if found.end > size && movie.has_index && !PLAYED_BOXES.contains(&&found.kind) {
+                movie.unread = Some(start);
+                break;
+            }
             movie.needed = movie.needed.max(found.end);
             if found.end > size {
                 break;
@@ -96,7 +107,13 @@ impl Movie {
         let size = found.end - found.body;
         match &found.kind {
             b"ftyp" => self.brand = file.at(found.body, 4)?.try_into().ok(),
-            b"mdat" => self.data_first |= !self.has_index && size > 0,
+            b"mdat" if size > 0 => {
+                self.data_first |= !self.has_index;
+                let used = self.traks.iter().map(|trak| trak.samples.data_end).fold(self.claimed, u64::max);
+                if (self.fragmented || (used == 0 && self.has_index)) && used <= found.body {
+                    self.orphan = self.orphan.or(Some(start));
+                }
+            }
             b"moov" if !self.has_index => self.add_index(file.at(found.body, limits::index_bytes(size)?)?)?,
             b"moof" => self.add_fragment(file.at(found.body, limits::index_bytes(size)?)?, start)?,
             b"sidx" => {
@@ -146,11 +163,13 @@ impl Movie {
         let mut after_last = start;
         for traf in boxes::all(moof, b"traf") {
             let tfhd: Tfhd = boxes::required(traf)?;
-            let trex = self.trexes.iter().find(|trex| trex.track_id == tfhd.track_id).cloned().unwrap_or_default();
+            let trex = self.trexes.iter().find(|trex| trex.track_id == tfhd.track_id).cloned();
+            let trex = trex.ok_or_else(|| corrupt("a fragment belongs to no track"))?;
             let base = tfhd.base_data_offset.unwrap_or(if tfhd.default_base_is_moof { start } else { after_last });
             let mut unused = samples::Samples::default();
             let trak = self.traks.iter_mut().find(|trak| trak.id == tfhd.track_id);
             after_last = trak.map_or(&mut unused, |trak| &mut trak.samples).add_fragment(traf, &tfhd, &trex, base)?;
+            self.claimed = self.claimed.max(after_last);
         }
         Ok(())
     }
@@ -174,7 +193,7 @@ impl Movie {
             Some(format!("The file is truncated: it holds {found} of the {promised} that it declares."))
         } else {
             // Phones append data of their own, which is harmless unless fragments may be lost in it.
-            self.unread.filter(|_| !self.trexes.is_empty()).map(corrupt_at)
+            self.orphan.or(self.unread).filter(|_| !self.trexes.is_empty()).map(corrupt_at)
         }
     }
 }

@@ -193,6 +193,23 @@ fn data_that_a_phone_appends_is_no_damage() {
 }
 
 #[test]
+fn appended_words_are_no_damage_either() {
+    assert_eq!(read(&[steady().as_slice(), b"TAGOpening hours"].concat()).unwrap().damage, None);
+}
+
+#[test]
+fn a_fragment_whose_box_has_lost_its_name_is_damage() {
+    let mut file = fragmented();
+    let at = file.windows(4).position(|kind| kind == b"moof").unwrap();
+    let last = at + 1 + file[at + 1..].windows(4).position(|kind| kind == b"moof").unwrap();
+    file[last] = b'w';
+    // Without its stated length, the file would seem to end with the fragment before.
+    let stated = file.windows(4).position(|kind| kind == b"mehd").unwrap();
+    file[stated] = b'w';
+    assert!(read(&file).unwrap().damage.unwrap().contains("corrupt at byte"));
+}
+
+#[test]
 fn a_huge_count_is_refused_without_being_allocated() {
     let mut file = fragmented();
     let at = file.windows(4).position(|kind| kind == b"trun").unwrap();
