@@ -115,7 +115,7 @@ test("the sound resumes too, and a track that is all damage is no pass", async (
 
 test("seeded cuts and byte changes give no crash, no hang, and no pass for a part of a file", async () => {
   const folder = `${ROOT}crate/fuzz/seeds/container/`;
-  const seeds = readdirSync(folder).filter((name) => /\.(mp4|webm)$/.test(name));
+  const seeds = readdirSync(folder);
   const below = seeded(Number(process.env.VERA_SEED ?? 1));
   const files = Array.from({ length: Number(process.env.VERA_DAMAGED ?? 80) }, (_, index) => {
     const seed = seeds[index % seeds.length];
