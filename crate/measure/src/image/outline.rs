@@ -112,12 +112,14 @@ impl<'a> Outline<'a> {
     fn png(&mut self, bytes: &'a [u8]) -> Option<()> {
         let mut rest = bytes.get(8..)?;
         let number = |bytes: &[u8]| bytes.first_chunk().map(|four| u32::from_be_bytes(*four));
+        let mut controls = 0;
         loop {
             let head = rest.split_off(..8)?;
             let body = rest.split_off(..number(head)? as usize)?;
             rest.split_off(..4)?;
             match &head[4..] {
-                b"IEND" => return Some(()),
+                b"IEND" => return (controls == 0 || controls == self.frames).then_some(()),
+                b"fcTL" => controls += 1,
                 b"eXIf" => self.exif = Some(body),
                 b"acTL" => {
                     self.frames = number(body)? as usize;
@@ -142,6 +144,8 @@ impl<'a> Outline<'a> {
                     let plays = u16::from_le_bytes(*body.get(4..)?.first_chunk()?);
                     (self.frames, self.plays) = (0, (plays > 0).then_some(plays.into()));
                 }
+                // A frame whose own name is damaged, which a decoder would skip.
+                _ if matches!(body.get(16..20), Some(b"VP8 " | b"VP8L" | b"ALPH")) => return None,
                 _ => {}
             }
         }
