@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = vera::native::check(&[("a.vtt", bytes)]));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(vera::native::check(&[("a.vtt", bytes)])));
