@@ -4,6 +4,7 @@ use super::earlier;
 use crate::checks::Check;
 use crate::checks::file::av_sync::AvSync;
 use crate::checks::registry::{self, Entry};
+use crate::checks::voice::script::{self, Script};
 use crate::context::Context;
 use crate::digest;
 use crate::plan::Plan;
@@ -31,7 +32,7 @@ pub fn is_possible(cx: &Context) -> bool {
 }
 
 pub fn row(cx: &Context, entry: &Entry) -> Option<Row> {
-    let before = source(cx, track_of(entry.id)?)?;
+    let before = source(cx, track_of(entry.id)?).filter(|_| entry.id != Script::ID || !script::reads_captions(cx))?;
     let mut row = before.row(entry.id)?.clone();
     row.carried_from = row.carried_from.or(before.sha256.clone());
     for finding in &mut row.findings {

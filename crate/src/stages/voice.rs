@@ -10,10 +10,10 @@ use crate::checks::sound::ducking::Ducking;
 use crate::checks::voice::consistency::Consistency;
 use crate::checks::voice::cues;
 use crate::checks::{Check, Skip};
+use crate::checks::registry::Entry;
 use crate::context::Context;
 use crate::gate::carry;
 use crate::read::container::Playback;
-use crate::report::Domain;
 use crate::timeline::{MarkKind, Timeline};
 
 #[derive(Debug, Serialize, Tsify)]
@@ -39,9 +39,8 @@ impl Stage for VoiceStage {
 
     fn order(cx: &Context) -> Option<VoiceOrder> {
         let playback = playback(cx)?;
-        let is_judged = !carry::is_carried(cx, Domain::Audio);
-        let pitch = is_judged && (cx.requires::<Consistency>() || cues::needs_tone(cx));
-        let bands = pitch || (is_judged && cx.requires::<Ducking>());
+        let pitch = is_to_judge::<Consistency>(cx) || cues::needs_tone(cx);
+        let bands = pitch || is_to_judge::<Ducking>(cx);
         let is_needed = bands || transcript::is_needed(cx) || required_of_captions::<CaptionSync>(cx);
         is_needed.then(|| VoiceOrder {
             playback: playback.clone(),
@@ -54,6 +53,11 @@ impl Stage for VoiceStage {
     fn draw(voice: &Voice, timeline: &mut Timeline) {
         voice.speech.iter().for_each(|span| timeline.mark(MarkKind::Speech, *span, ""));
     }
+}
+
+/// Whether the check's row is required, and is not carried from an earlier report.
+pub fn is_to_judge<C: Check>(cx: &Context) -> bool {
+    cx.requires::<C>() && carry::row(cx, &Entry::of::<C>()).is_none()
 }
 
 /// The main sound track.

@@ -11,18 +11,17 @@ const STRETCH_S: f64 = 6.0;
 const SHORTEST_STRETCH_S: f64 = 1.2;
 const SAME_STRETCH_GAP_S: f64 = 0.6;
 /// How far from a stretch its pauses are looked for.
-const NEARBY_S: f64 = 2.0;
+const NEARBY_S: f64 = 6.0;
 /// The room rings, and the detector is late, for this long around speech.
 const EDGE_S: f64 = 0.12;
 const FEWEST_PAUSE_FRAMES: usize = 8;
 /// A band's floor is the level that this share of its frames are under.
 const FLOOR_SHARE: f64 = 0.1;
-/// How far music's loudness is above its floor, where no pause shows it.
-const USUAL_CREST_DB: f64 = 8.0;
+/// Music is seldom further than this above the level that such a share of its frames are under.
+const MOST_CREST_DB: f64 = 7.0;
+const LULL_SHARE: f64 = 0.2;
 /// A floor that is this much lower under the voice than in the pauses shows a ducked bed, not chance.
 const DUCKED_DB: f64 = 2.0;
-/// A bed that is this much louder on one side of the speech swells there, as an intro or a sting does.
-const SWELL_DB: f64 = 8.0;
 const MOST_MARGIN_DB: f64 = 60.0;
 
 pub struct Margin {
@@ -44,32 +43,28 @@ pub fn margins(voice: &Voice) -> Vec<Margin> {
 fn margin(voice: &Voice, span: Span) -> Option<f64> {
     let mix = 10f64.powf(voice.speech_level(span)? / 10.0);
     let during: Vec<&Bands> = voice.bands.get(voice.frames(span))?.iter().collect();
-    let under_voice = floor(&during);
-    let heard_in = |from: f64, to: f64| bed_in(&pauses(voice, Span::new(from, to)), under_voice);
-    let (from, middle, to) = (span.start - NEARBY_S, (span.start + span.end) / 2.0, span.end + NEARBY_S);
-    let bed = match heard_in(from, middle).zip(heard_in(middle, to)) {
-        Some((before, after)) if (before - after).abs() > SWELL_DB => before.min(after),
-        _ => heard_in(from, to).unwrap_or(under_voice + USUAL_CREST_DB),
-    };
+    let most = floor(&during, LULL_SHARE) + MOST_CREST_DB;
+    let bed = bed_from_pauses(voice, span, &during).map_or(most, |bed| bed.min(most));
     // Speech that can be detected at all is not far under its bed.
     let speech = (mix - 10f64.powf(bed / 10.0)).max(mix / 4.0);
     Some((decibels(speech) - bed).min(MOST_MARGIN_DB))
 }
 
-/// The bed's loudness under the voice, from its loudness in these pauses and its floor in both.
-fn bed_in(pauses: &[&Bands], floor_under_voice: f64) -> Option<f64> {
+fn bed_from_pauses(voice: &Voice, span: Span, during: &[&Bands]) -> Option<f64> {
+    let pauses = pauses_near(voice, span);
     let power = mean(pauses.iter().map(|bands| bands.power())).filter(|_| pauses.len() >= FEWEST_PAUSE_FRAMES)?;
-    let change = floor_under_voice - floor(pauses);
+    let change = floor(during, FLOOR_SHARE) - floor(&pauses, FLOOR_SHARE);
     Some(decibels(power) + if change < -DUCKED_DB { change } else { 0.0 })
 }
 
-fn pauses(voice: &Voice, nearby: Span) -> Vec<&Bands> {
+fn pauses_near(voice: &Voice, span: Span) -> Vec<&Bands> {
+    let nearby = Span::new(span.start - NEARBY_S, span.end + NEARBY_S);
     let speech = voice.speech_in(nearby).map(|part| Span::new(part.start - EDGE_S, part.end + EDGE_S));
     let frames = nearby.without(speech).into_iter().flat_map(|pause| voice.frames(pause));
     frames.filter_map(|frame| voice.bands.get(frame)).collect()
 }
 
-fn floor(frames: &[&Bands]) -> f64 {
-    let of_band = |band| quantile(frames.iter().map(|bands| bands.band_power(band)).collect(), FLOOR_SHARE);
+fn floor(frames: &[&Bands], share: f64) -> f64 {
+    let of_band = |band| quantile(frames.iter().map(|bands| bands.band_power(band)).collect(), share);
     decibels((0..BANDS).filter_map(of_band).sum())
 }

@@ -167,7 +167,8 @@ impl VoiceMeter {
         self.voice.belief.extend(probabilities.iter().map(|probability| (probability * 255.0).round() as u8));
     }
 
-    pub fn finish(self) -> Voice {
+    pub fn finish(mut self) -> Voice {
+        pitch::drop_masked(&mut self.voice.pitch, &self.voice.bands);
         Voice { speech: activity::speech(&self.voice.belief), ..self.voice }
     }
 }

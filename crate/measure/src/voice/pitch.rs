@@ -1,6 +1,6 @@
 //! The pitch of each frame, by YIN (de Cheveigné and Kawahara, 2002).
 
-use super::{FRAME, RATE, dot};
+use super::{Bands, FRAME, RATE, dot, quantile};
 
 const SHORTEST_PERIOD: usize = RATE / 550;
 const LONGEST_PERIOD: usize = RATE / 62;
@@ -8,30 +8,30 @@ const LONGEST_PERIOD: usize = RATE / 62;
 const CLEAR_DIP: f32 = 0.15;
 /// With no dip this deep, the frame is not voiced.
 const SHALLOWEST_DIP: f32 = 0.3;
-/// A one-pole high-pass at about 100 Hz, against rumble and a bass line.
-const HIGH_PASS: f32 = 0.96;
+/// A bass line would be taken for the voice. A voice that is lower than this keeps its period in its harmonics.
+const HIGH_PASS_HZ: f32 = 150.0;
+/// The sections of a fourth-order Butterworth filter.
+const QUALITIES: [f32; 2] = [0.541, 1.307];
+/// A frame's pitch may be the music's unless it has this many times the power of the lulls within a second of it.
+const ABOVE_LULLS: f64 = 4.0;
+const LULL_SHARE: f64 = 0.15;
+const FRAMES_A_SECOND: usize = RATE / FRAME;
 
 pub(super) struct PitchTracker {
     /// The latest frame, after as much of the one before as the longest period needs.
     recent: Vec<f32>,
-    last_in_and_out: (f32, f32),
+    filter: [HighPass; 2],
 }
 
 impl PitchTracker {
     pub fn new() -> Self {
-        Self { recent: vec![0.0; LONGEST_PERIOD + FRAME], last_in_and_out: (0.0, 0.0) }
+        Self { recent: vec![0.0; LONGEST_PERIOD + FRAME], filter: QUALITIES.map(HighPass::new) }
     }
 
     /// Hertz, or 0 where the frame has no pitch.
     pub fn next(&mut self, frame: &[f32]) -> f32 {
         self.recent.drain(..FRAME);
-        for &sample in frame {
-            let (last_in, last_out) = self.last_in_and_out;
-            let out = HIGH_PASS * (last_out + sample - last_in);
-            // Left to decay, it would reach subnormal numbers, which are slow.
-            self.last_in_and_out = (sample, if out.abs() < 1e-9 { 0.0 } else { out });
-            self.recent.push(self.last_in_and_out.1);
-        }
+        self.recent.extend(frame.iter().map(|sample| self.filter.iter_mut().fold(*sample, |it, part| part.next(it))));
         period(&self.differences()).map_or(0.0, |period| RATE as f32 / period)
     }
 
@@ -58,4 +58,41 @@ fn period(differences: &[f32]) -> Option<f32> {
     let lag = dips().find(|lag| differences[*lag] <= CLEAR_DIP.max(deepest + 0.08))?;
     let (before, at, after) = (differences[lag - 1], differences[lag], differences[lag + 1]);
     Some(lag as f32 + 0.5 * (before - after) / (before - 2.0 * at + after))
+}
+
+/// Takes the pitch from frames that do not stand above their bed.
+pub(super) fn drop_masked(pitch: &mut [f32], bands: &[Bands]) {
+    let powers: Vec<f64> = bands.iter().map(Bands::power).collect();
+    for (frame, hertz) in pitch.iter_mut().enumerate().take(powers.len()).filter(|(_, hertz)| **hertz > 0.0) {
+        let near = &powers[frame.saturating_sub(FRAMES_A_SECOND)..powers.len().min(frame + FRAMES_A_SECOND + 1)];
+        if quantile(near.to_vec(), LULL_SHARE).is_some_and(|lull| powers[frame] < ABOVE_LULLS * lull) {
+            *hertz = 0.0;
+        }
+    }
+}
+
+/// A second-order state-variable filter.
+struct HighPass {
+    gain: f32,
+    damping: f32,
+    state: [f32; 2],
+}
+
+impl HighPass {
+    fn new(quality: f32) -> Self {
+        Self {
+            gain: (std::f32::consts::PI * HIGH_PASS_HZ / RATE as f32).tan(),
+            damping: quality.recip(),
+            state: [0.0; 2],
+        }
+    }
+
+    fn next(&mut self, sample: f32) -> f32 {
+        let Self { gain, damping, state: [first, second] } = *self;
+        let high = (sample - (gain + damping) * first - second) / (1.0 + gain * (gain + damping));
+        let band = gain * high + first;
+        // Left to decay, the state would reach subnormal numbers, which are slow.
+        self.state = [gain * high + band, 2.0 * gain * band + second].map(|it| if it.abs() < 1e-12 { 0.0 } else { it });
+        high
+    }
 }

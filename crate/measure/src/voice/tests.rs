@@ -12,6 +12,11 @@ fn vowel(hertz: f64, slope: f64, time: f64) -> f64 {
     (1..=10).map(|n| 0.1 * slope.powi(n - 1) * (TAU * hertz * f64::from(n) * time).sin()).sum()
 }
 
+/// Sounds for most of each quarter second, as speech does.
+fn syllables(time: f64) -> f64 {
+    f64::from((time * 4.0).fract() < 0.6)
+}
+
 fn rms(samples: &[f32]) -> f32 {
     (dot(samples, samples) / samples.len() as f32).sqrt()
 }
@@ -72,11 +77,20 @@ fn empty_and_broken_samples_are_silence() {
 #[test]
 fn pitch_is_found_from_bass_to_child() {
     for hertz in [70.0, 110.0, 233.0, 480.0] {
-        let pitch = median(measured(0.5, |_| true, |time| vowel(hertz, 0.9, time)).semitones(Span::new(0.0, 0.5)));
+        let voice = measured(0.5, |_| true, |time| syllables(time) * vowel(hertz, 0.9, time));
+        let pitch = median(voice.semitones(Span::new(0.0, 0.5)));
         assert!((pitch.unwrap() - 12.0 * f64::log2(hertz)).abs() < 0.1, "{hertz} Hz");
     }
     let hiss = |time: f64| (time * time * 9.1e8).sin() * (time * 7.7e7).cos();
     assert!(measured(0.5, |_| true, hiss).semitones(Span::new(0.0, 0.5)).is_empty());
+}
+
+#[test]
+fn the_pitch_of_a_bed_is_not_the_voices() {
+    let bed = |time: f64| 0.06 * (TAU * 73.0 * time).sin() + 0.02 * (TAU * 330.0 * time).sin();
+    let voice = measured(2.0, |_| true, |time| syllables(time) * vowel(200.0, 0.8, time) + bed(time));
+    let pitches = voice.semitones(Span::new(0.0, 2.0));
+    assert!(pitches.len() > 20 && pitches.iter().all(|it| (it - 12.0 * f64::log2(200.0)).abs() < 0.5), "{pitches:?}");
 }
 
 #[test]
@@ -111,9 +125,12 @@ fn a_bed_is_measured_under_the_voice_not_in_the_pauses() {
 #[test]
 fn timbre_follows_the_spectrum_and_not_the_level() {
     let print = |gain: f64, slope: f64| {
-        let voice =
-            measured(2.0, |_| true, |time| gain * (vowel(200.0, slope, time) + 1e-3 * (time * time * 9.1e8).sin()));
-        VoicePrint::of(&voice, Span::new(0.0, 2.0)).unwrap()
+        let voice = measured(
+            4.0,
+            |_| true,
+            |time| gain * (syllables(time) * vowel(200.0, slope, time) + 1e-3 * (time * time * 9.1e8).sin()),
+        );
+        VoicePrint::of(&voice, Span::new(0.0, 4.0)).unwrap()
     };
     assert!(print(1.0, 0.9).timbre_distance(&print(0.3, 0.9)) < 0.5);
     assert!(print(1.0, 0.9).timbre_distance(&print(1.0, 0.5)) > 6.0);

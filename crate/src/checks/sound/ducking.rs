@@ -74,7 +74,6 @@ impl Check for Ducking {
             Outcome::new(runs.filter_map(finding))
                 .measured("margin_lu", usual)
                 .measured("lowest_lu", lowest)
-                .measured("debug", margins.iter().map(|m| m.lu).collect::<Vec<_>>()), // DEBUG
         )
     }
 }

@@ -34,7 +34,7 @@ pub struct Consistency {
 
 impl Default for Consistency {
     fn default() -> Self {
-        Self { pitch_semitones: 4.5, timbre_db: 5.0, min_range_semitones: 1.5 }
+        Self { pitch_semitones: 4.5, timbre_db: 4.0, min_range_semitones: 1.5 }
     }
 }
 
@@ -71,13 +71,6 @@ impl Check for Consistency {
         let drifts = starts.windows(2).filter_map(|turn| self.drift(cx, voice, &pieces[turn[0]..turn[1]]));
         let findings = changes.iter().map(|(_, change)| self.finding(cx, change, "changes", 1.0)).chain(drifts);
         let outcome = Outcome::new(findings.chain(self.monotone(cx, voice, &pieces)));
-        let debug: Vec<_> = (1..pieces.len())
-            .filter_map(|n| Comparison::across(voice, &pieces, n))
-            .map(|c| {
-                [c.span.start, c.semitones(), c.timbre_db(), c.new.pitch_range, c.old.voiced_s.min(c.new.voiced_s)]
-            })
-            .collect(); // DEBUG
-        let outcome = outcome.measured("debug", debug); // DEBUG
         Ok(outcome
             .measured("pitch_hz", whole.hertz().round())
             .measured("range_semitones", whole.pitch_range)

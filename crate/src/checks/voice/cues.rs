@@ -52,13 +52,13 @@ impl Default for Cues {
 
 /// Whether the check needs this asset's transcript.
 pub fn needs_words(cx: &Context) -> bool {
-    directions(cx.plan).any(|direction| direction != Direction::Unchecked) && cx.requires::<Cues>()
+    directions(cx.plan).any(|direction| direction != Direction::Unchecked) && voice::is_to_judge::<Cues>(cx)
 }
 
 /// Whether the check needs this asset's pitch and loudness.
 pub fn needs_tone(cx: &Context) -> bool {
     directions(cx.plan).any(|direction| !matches!(direction, Direction::Pause(_) | Direction::Unchecked))
-        && cx.requires::<Cues>()
+        && voice::is_to_judge::<Cues>(cx)
 }
 
 impl Check for Cues {

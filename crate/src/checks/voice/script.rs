@@ -5,8 +5,9 @@ mod tests;
 
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Difference, Heard, Weight};
+use crate::speech::captions::has_captions;
 use crate::speech::script::{Narration, is_narrated, is_scripted};
-use crate::stages::transcript;
+use crate::stages::{transcript, voice};
 
 const SLIPS_SHOWN: usize = 3;
 
@@ -35,7 +36,12 @@ impl Default for Script {
 
 /// Whether the check needs this asset's transcript.
 pub fn needs_words(cx: &Context) -> bool {
-    (is_scripted(cx.plan) || !cx.plan.terms.is_empty()) && cx.requires::<Script>()
+    (is_scripted(cx.plan) || !cx.plan.terms.is_empty()) && voice::is_to_judge::<Script>(cx)
+}
+
+/// Whether the row also rests on captions, so that an unchanged sound track does not vouch for it.
+pub fn reads_captions(cx: &Context) -> bool {
+    is_scripted(cx.plan) && (has_captions(cx) || cx.sidecars().next().is_some())
 }
 
 impl Check for Script {
@@ -83,24 +89,6 @@ impl Check for Script {
         let whole = narrations.first().zip(alignments.first());
         findings.extend(whole.into_iter().flat_map(|(narration, spoken)| captions::findings(cx, narration, spoken)));
         let outcome = Outcome::new(findings).measured("words_heard", heard.words.len());
-        let debug: Vec<_> = alignments
-            .iter()
-            .take(1)
-            .flat_map(|a| {
-                a.differences.iter().map(|d| {
-                    let e = heard.evidence(d.heard.clone(), &a.written[d.written.clone()], &a.written[d.written.end..]);
-                    serde_json::json!([
-                        a.quote(d.written.clone()),
-                        heard.quote(d.heard.clone()),
-                        format!("{:?}", d.weight),
-                        e.likeness(),
-                        e.confidences,
-                        e.rival_probability()
-                    ])
-                })
-            })
-            .collect(); // DEBUG
-        let outcome = outcome.measured("debug", debug); // DEBUG
         Ok(match alignments.first() {
             Some(whole) => {
                 outcome.measured("script_words", whole.written.len()).measured("share_heard", whole.share_heard())
