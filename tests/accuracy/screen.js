@@ -20,7 +20,7 @@ if (clips.length === 0) stop("Usage: node tests/accuracy/screen.js CLIP...");
 
 let made = 0;
 function excerpt(clip, filters, seconds = SECONDS) {
-  const graph = ["scale=1280:720,setsar=1,fps=25,format=yuv420p", ...filters].join();
+  const graph = ["scale=1280:720,setsar=1,fps=10,format=yuv420p", ...filters].join();
   return ffmpeg(`${made++}.mp4`, "-ss", 1, "-i", clip, "-t", seconds, "-an", "-vf", graph, "-preset", "veryfast");
 }
 

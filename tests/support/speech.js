@@ -19,6 +19,8 @@ export function samplesOf(input, filter = "anull") {
   return new Float32Array(Uint8Array.from(bytes).buffer);
 }
 
+const spokenBefore = new Map();
+
 /** A line's samples, without silence at either end. It is read from `file`, if the line has one. */
 function spoken({ text, file, voice = "en-us", pitch = 50, speed = 150, filter = "anull" }) {
   const source = file ?? write(`line${made++}.wav`, "");
@@ -56,7 +58,9 @@ function loudness(samples) {
 export function narration(name, lines, { marginLu, music = tune } = {}) {
   let time = LEAD_S;
   const parts = lines.map((line) => {
-    const samples = spoken(line);
+    const key = JSON.stringify({ ...line, pause: undefined });
+    const samples = spokenBefore.get(key) ?? spoken(line);
+    spokenBefore.set(key, samples);
     const [start, end] = [time, time + samples.length / RATE];
     time = end + (line.pause ?? 0.7);
     return { samples, start, end, text: line.text };
