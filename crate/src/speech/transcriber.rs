@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::Deserialize;
 use tsify::Tsify;
-use vera_measure::voice::{RATE, mean, overlaps, total_seconds};
+use vera_measure::voice::{RATE, may_be_music, mean, overlaps, total_seconds};
 
 use crate::stages::transcript::{HeardWord, Transcript};
 use crate::{Fault, Span};
@@ -64,7 +64,10 @@ impl Window {
             joined += clip.seconds();
             overlaps(&self.speech, *clip).map(move |speech| (speech, Span::new(span.start + shift, span.end + shift)))
         });
-        let shared = |(speech, word): &(Span, Span)| speech.end.min(word.end) - speech.start.max(word.start);
+        let shared = |(speech, word): &(Span, Span)| {
+            let seconds = speech.end.min(word.end) - speech.start.max(word.start);
+            if may_be_music(*speech) { seconds.min(seconds / 4.0) } else { seconds }
+        };
         let (speech, word) = placed.max_by(|a, b| shared(a).total_cmp(&shared(b))).unwrap_or_default();
         let start = word.start.clamp(speech.start, speech.end);
         Span::new(start, word.end.clamp(start, speech.end).min(start + LONGEST_WORD_S))
@@ -253,6 +256,12 @@ mod tests {
         let words = transcriber.finish("tiny", "en").unwrap().words;
         let placed: Vec<_> = words.iter().map(|word| (word.text.as_str(), word.span.start)).collect();
         assert_eq!(placed, [("Hello,", 2.0), ("you", 50.0)]);
+    }
+
+    #[test]
+    fn a_word_that_absorbs_a_note_of_the_music_stays_with_the_speech() {
+        let window = Window::new(vec![Span::new(0.25, 0.5), Span::new(0.9, 3.0)], false);
+        assert_eq!(window.locate(Span::new(0.25, 1.1)), Span::new(0.9, 1.1));
     }
 
     #[test]

@@ -8,12 +8,10 @@ use super::voice::{self, required_of_captions};
 use super::{Phase, Stage};
 use crate::checks::Skip;
 use crate::checks::captions::accuracy::Accuracy;
-use crate::checks::captions::sync::CaptionSync;
 use crate::checks::voice::{cues, script};
 use crate::context::Context;
-use crate::gate::carry;
 use crate::read::container::Playback;
-use crate::report::{Description, Domain, Finding, Severity, SpokenWord};
+use crate::report::{Description, Finding, Severity, SpokenWord};
 use crate::speech::transcriber::{LONGEST_SPEECH_S, is_unspaced};
 use crate::text::{self, Origin, Passage, Place};
 use crate::timeline::{MarkKind, Timeline};
@@ -119,10 +117,7 @@ impl Stage for TranscriptStage {
 }
 
 pub(super) fn is_needed(cx: &Context) -> bool {
-    // Carried rows need no words, but captions are timed by them where there are any, and must be as on a first check.
-    let is_used = || !carry::is_carried(cx, Domain::Audio) || required_of_captions::<CaptionSync>(cx);
-    let is_scripted = script::needs_words(cx) || cues::needs_words(cx);
-    text::needs_speech(cx) || (is_scripted && is_used()) || required_of_captions::<Accuracy>(cx)
+    text::needs_speech(cx) || script::needs_words(cx) || cues::needs_words(cx) || required_of_captions::<Accuracy>(cx)
 }
 
 /// The transcript of `media`, for a check whose own context is `cx`.

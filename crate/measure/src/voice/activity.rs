@@ -10,6 +10,7 @@ pub(super) const FAINT: u8 = 64;
 /// A shorter lull is a stop consonant, and a shorter sound is a click or a breath.
 const SHORTEST_PAUSE_S: f64 = 0.1;
 const SHORTEST_SPEECH_S: f64 = 0.12;
+const A_NOTE_S: f64 = 0.36;
 
 pub(super) fn speech(belief: &[u8]) -> Vec<Span> {
     let mut speaking = false;
@@ -21,4 +22,9 @@ pub(super) fn speech(belief: &[u8]) -> Vec<Span> {
     let mut speech = Span::merged(spans, SHORTEST_PAUSE_S);
     speech.retain(|span| span.lasts(SHORTEST_SPEECH_S));
     speech
+}
+
+/// Whether a stretch of speech is so brief that it may be one note of the music, which the detector can take for a word.
+pub fn may_be_music(speech: Span) -> bool {
+    speech.seconds() < A_NOTE_S
 }

@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::activity::may_be_music;
 pub use self::mono::Mono;
 use self::pitch::PitchTracker;
 use self::spectrum::Spectrum;

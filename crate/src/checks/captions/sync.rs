@@ -1,4 +1,4 @@
-use vera_measure::voice::{overlaps, total_seconds};
+use vera_measure::voice::{may_be_music, overlaps, total_seconds};
 
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Heard};
@@ -12,6 +12,8 @@ const WORD_TIME_SLACK_S: f64 = 0.25;
 const TAIL_S: f64 = 0.25;
 /// While coverage is met, a shorter stretch without a cue may be a laugh or a sigh, and is only noted.
 const A_LINE_S: f64 = 1.2;
+/// A lull this short does not end a stretch of speech.
+const BETWEEN_WORDS_S: f64 = 0.3;
 const SAME_STRETCH_GAP_S: f64 = 1.0;
 
 /// Compares each cue's times with the speech, also under music: speech that has no cue, cues that come early or late
@@ -153,7 +155,9 @@ impl<'a> Track<'a> {
     fn uncovered(&self, shift: Shift) -> Vec<Span> {
         let shown = self.shown(shift);
         let bare = self.voice.speech.iter().flat_map(|speech| speech.without(overlaps(&shown, *speech)));
-        bare.filter(|span| span.seconds() > self.limits.uncovered_s).collect()
+        let bare: Vec<Span> = bare.collect();
+        let stretches = bare.chunk_by(|span, next| next.start - span.end <= BETWEEN_WORDS_S);
+        stretches.filter(|parts| total_seconds(parts.iter().copied()) > self.limits.uncovered_s).flatten().copied().collect()
     }
 
     fn coverage(&self, shift: Shift) -> f64 {
@@ -262,7 +266,8 @@ impl<'a> Track<'a> {
     fn timing(&self, cue: Span, said: Option<f64>, covered_to: f64) -> Timing {
         let speech = &self.voice.speech;
         let around = |time: f64| speech.get(speech.partition_point(|span| span.end <= time));
-        if let Some(said) = said {
+        let is_misplaced = |said: &f64| around(*said).is_some_and(|span| may_be_music(*span) && span.end < cue.start);
+        if let Some(said) = said.filter(|said| !is_misplaced(said)) {
             let is_onset = around(said).is_some_and(|span| said - span.start < 0.1);
             return self.timing_of(cue.start - said, if is_onset { 0.0 } else { WORD_TIME_SLACK_S });
         }
@@ -370,6 +375,13 @@ mod tests {
         let row = with(2, (6.7, 9.4, "[music]"));
         let (severity, start, message) = only(&row);
         assert!(severity == Severity::Fail && start == 6.8 && message.contains("2.4 s"), "{message}");
+    }
+
+    #[test]
+    fn speech_without_a_cue_starts_at_its_first_short_word() {
+        let take = Take::of("Mix the flour and salt. |1 And |0.15 add some water.");
+        let job = Fixture::of("clip.srt", cues(None, &CUES[..1])).and("clip.mp4", take.untranscribed());
+        assert_eq!(only(&job.row::<CaptionSync>()).1, 4.0);
     }
 
     #[test]

@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use vera_measure::voice::{median, total_seconds};
+use vera_measure::voice::{may_be_music, median, total_seconds};
 
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Heard};
@@ -220,7 +220,8 @@ impl Delivery<'_> {
             middle(times[word..].iter().take(NEIGHBOURS).flatten().next()?)
         };
         let between = Span::new(from, to.max(from));
-        let silences = between.without(self.voice.speech_in(between));
+        let is_stray = |speech: &Span| may_be_music(*speech) && between.start < speech.start && speech.end < between.end;
+        let silences = between.without(self.voice.speech_in(between).filter(|speech| !is_stray(speech)));
         let joint = middle(&between);
         let span =
             silences.into_iter().max_by(|a, b| a.seconds().total_cmp(&b.seconds())).unwrap_or(Span::new(joint, joint));
@@ -341,6 +342,13 @@ mod tests {
             hurried.findings[0].message,
             "[PAUSE — 1.5s] at 0:02.600 lasts 0 s; it should be 1.5 s, within 0.3 s."
         );
+    }
+
+    #[test]
+    fn a_note_of_the_music_does_not_end_a_pause() {
+        let mut take = take();
+        take.voice.speech.insert(1, Span::new(3.2, 3.45));
+        assert_eq!(row("[PAUSE 1.5s]", take).result, RowResult::Pass);
     }
 
     #[test]
