@@ -9,7 +9,7 @@ const { openSite } = await import(pathToFileURL(path.join(ROOT, "tests/support/b
 
 const site = await openSite();
 try {
-  const page = await site.browser.newPage({ viewport: { width: 1400, height: 1060 }, serviceWorkers: "block" });
+  const page = await site.browser.newPage({ viewport: { width: 1400, height: 1120 }, serviceWorkers: "block" });
   page.setDefaultTimeout(120_000);
   await page.goto(site.url);
   await page.getByRole("button", { name: "Try a sample" }).click();
@@ -19,7 +19,7 @@ try {
     .first()
     .click();
   await page.locator("vera-player [aria-busy=false]").waitFor();
-  await page.waitForFunction(() => !document.querySelector('.film-lane canvas[width="1"]'));
+  await page.waitForFunction(() => !document.querySelector('vera-still canvas[width="1"]'));
   await page.evaluate(() => scrollTo(0, 0));
   await page.mouse.move(0, 0);
   // 256 colours take a third of the bytes.

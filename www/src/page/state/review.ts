@@ -59,7 +59,7 @@ class Review extends Store {
   readonly #stale = new Set<number>();
   #waivers: Waiver[] = [];
   #isRefreshing = false;
-  #redraw: ReturnType<typeof setTimeout> | undefined;
+  #isRedrawDue = false;
 
   get isWorking(): boolean {
     return this.job !== undefined && this.report === undefined;
@@ -258,9 +258,11 @@ class Review extends Store {
     const entry = this.entries[index];
     if (entry) this.entries = this.entries.with(index, { ...entry, ...news });
     // A batch reports far more often than a person can read.
-    this.#redraw ??= setTimeout(
+    if (this.#isRedrawDue) return;
+    this.#isRedrawDue = true;
+    setTimeout(
       () => {
-        this.#redraw = undefined;
+        this.#isRedrawDue = false;
         this.changed();
       },
       REDRAW_MS + this.entries.length * REDRAW_MS_A_FILE,
