@@ -65,7 +65,8 @@ function flashes(log) {
     if (time - last?.end < 1) last.end = time;
     else found.push({ start: time, end: time });
   }
-  return found;
+  // The filter takes the first frame for a flash from black.
+  return found.filter(({ end }) => end > 0.2);
 }
 
 export function ffmpegFindings(file) {

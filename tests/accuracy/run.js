@@ -105,10 +105,11 @@ const copies = clips.flatMap((clip, index) => {
   console.error(`Planting defects in ${path.basename(clip.file)} (clip${index})`);
   return copiesOf(excerptOf(clip, `clip${index}`, seed), seed);
 });
+const reference = logo();
 const files = [...new Set([...clips.map(({ file }) => file), ...copies.flatMap(({ file, clean }) => [file, clean])])];
-const plans = readdirSync(scratch).filter((name) => name.endsWith(".plan.json"));
-const vera = veraFindings(files, [logo(), ...plans.map((name) => path.join(scratch, name))]);
 if (keep) cpSync(scratch, fromCaller(keep), { recursive: true });
+const plans = readdirSync(scratch).filter((name) => name.endsWith(".plan.json"));
+const vera = veraFindings(files, [reference, ...plans.map((name) => path.join(scratch, name))]);
 const ffmpeg = new Map(files.map((file) => [file, ffmpegFindings(file)]));
 printTable(scores(vera, copies, clips), scores(ffmpeg, copies, clips));
 

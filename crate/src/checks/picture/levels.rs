@@ -101,7 +101,7 @@ impl Levels {
                 key: "max_blown",
                 limit: self.max_blown,
                 value: |frame| frame.tones.blown,
-                covers: is_clipped_footage,
+                covers: |frame| is_clipped_footage(frame) || is_burnt_out_footage(frame),
                 wording: ["Highlights are blown", "", " of the picture is pure white"],
                 fix: "Lower the exposure in the grade, or use another take.",
             },
@@ -167,6 +167,12 @@ fn is_clipped_footage(frame: &FrameStats) -> bool {
     left >= 0.1 && frame.tones.shaded >= 0.45 * left && frame.change.extent >= 0.4 * left
 }
 
+/// Next to nothing is left, but all of it is shaded, as type is not, and more moves than a cursor.
+fn is_burnt_out_footage(frame: &FrameStats) -> bool {
+    let left = 1.0 - frame.tones.blown;
+    (0.005..0.1).contains(&left) && frame.tones.shaded >= 0.75 * left && frame.change.extent >= 0.02
+}
+
 /// Footage with little contrast has little shading to show for itself, but it still stirs.
 fn is_faint_footage(frame: &FrameStats) -> bool {
     frame.tones.shaded >= 0.05 && frame.change.extent >= 0.05
@@ -182,7 +188,7 @@ mod tests {
     #[test]
     fn each_bad_grade_is_named() {
         let grades =
-            [(2.0, -270.0, "crushed"), (2.0, 10.0, "blown"), (0.07, 0.0, "very dark"), (0.1, 140.0, "washed out")];
+            [(2.0, -270.0, "crushed"), (2.0, 10.0, "blown"), (2.0, 100.0, "blown"), (0.07, 0.0, "very dark"), (0.1, 140.0, "washed out")];
         for (gain, lift, words) in grades {
             let reel = Reel::new().pan(1, 5).pan_with(1, 40, |_, frame| frame.grade(gain, lift));
             let findings = reel.fixture().row::<Levels>().findings;

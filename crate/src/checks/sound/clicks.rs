@@ -35,7 +35,7 @@ impl Check for Clicks {
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let sound = measured(cx)?;
-        let stops = sound.stops.iter().filter_map(|stop| self.fault_of(stop));
+        let stops = sound.stops.iter().filter_map(|stop| self.fault_of(sound, stop));
         let is_inside = |glitch: &Glitch| !is_at_an_end(sound, instant(glitch.span.start));
         let mut faults: Vec<Glitch> = stops.chain(self.clicks(sound)).filter(is_inside).collect();
         faults.retain(|glitch| {
@@ -79,7 +79,7 @@ impl Glitch {
 }
 
 impl Clicks {
-    fn fault_of(&self, stop: &Stop) -> Option<Glitch> {
+    fn fault_of(&self, sound: &Sound, stop: &Stop) -> Option<Glitch> {
         let (dbfs, depth) = (decibels(stop.level), decibels(stop.level) - decibels(stop.floor));
         let resumed = stop.resumed.filter(|_| stop.resumed_level > stop.level / 3.0);
         // A codec leaves noise in a short dropout. Anything else must fall further than a voice does when the lips close.
@@ -87,6 +87,8 @@ impl Clicks {
             return None;
         }
         match resumed {
+            // Narration is often joined from clips that end in a breath or in room tone.
+            Some(resumed) if resumed - stop.time > 0.15 && is_dwarfed(sound, stop.time, 10.0 * stop.level) => None,
             Some(resumed) => Some(Glitch { kind: GlitchKind::Dropout, span: Span::new(stop.time, resumed), dbfs }),
             None if f64::from(dbfs) >= self.cut_dbfs => {
                 Some(Glitch { kind: GlitchKind::Cut, span: instant(stop.time), dbfs })
@@ -98,7 +100,7 @@ impl Clicks {
     /// Clicks that are not the edges of a stop, which has its own finding.
     fn clicks(&self, sound: &Sound) -> impl Iterator<Item = Glitch> {
         const SAME_EDGE_S: f64 = 0.012;
-        let stops = sound.stops.iter().filter(|stop| self.fault_of(stop).is_some());
+        let stops = sound.stops.iter().filter(|stop| self.fault_of(sound, stop).is_some());
         let edges: Vec<f64> = stops.flat_map(|stop| [Some(stop.time), stop.resumed]).flatten().collect();
         let is_an_edge = move |time: f64| {
             edges
@@ -148,8 +150,12 @@ impl Clicks {
 
 /// The release of a p, t or k, or a finger on a string: blunt, and far under the sound that it belongs to.
 fn is_a_consonant(sound: &Sound, click: &Click) -> bool {
-    let around = sound.true_peaks_in(Span::new(click.time - 0.5, click.time + 0.5));
-    click.prominence < 6.0 && around.iter().any(|peak| *peak > 4.0 * click.step)
+    click.prominence < 6.0 && is_dwarfed(sound, click.time, 4.0 * click.step)
+}
+
+/// Whether the sound rises above the amplitude within half a second of the time.
+fn is_dwarfed(sound: &Sound, time: f64, amplitude: f32) -> bool {
+    sound.true_peaks_in(Span::new(time - 0.5, time + 0.5)).iter().any(|peak| *peak > amplitude)
 }
 
 fn instant(time: f64) -> Span {
@@ -194,6 +200,13 @@ mod tests {
         let closed = signal(3.0, |t| 0.3 * wave(220.0, t) * lips(t) + 0.003 * noise());
         let released = changed(closed, 1.05, 1.0501, |sample| sample + 0.035);
         assert_eq!(stereo(&released).row::<Clicks>().findings, []);
+    }
+
+    #[test]
+    fn a_pause_between_clips_that_end_in_room_tone_is_no_dropout() {
+        let mut noise = noise();
+        let room = mixed(&speech(4.0), &signal(4.0, |_| 0.01 * noise()));
+        assert_eq!(messages(&changed(room, 1.6, 1.95, |_| 0.0)), [""; 0]);
     }
 
     #[test]

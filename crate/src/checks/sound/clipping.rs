@@ -106,8 +106,6 @@ impl Stretch {
     /// A held note can be flat-topped too, but it is not the ceiling of the sound around it.
     fn is_a_ceiling(&self, sound: &Sound) -> bool {
         const AROUND_S: f64 = 0.5;
-        // Coding a flat top makes it ring above its level.
-        const OVERSHOOT: f32 = 1.5;
         let (count, span) = (self.sum(|flats| flats.count as f32), self.span());
         let is_mostly_flat = count >= 0.25 * self.sum(|flats| flats.reaching as f32);
         // In bright sound most clipped peaks are too brief to stay flat, but chance never makes flats come this thick.
@@ -116,8 +114,10 @@ impl Stretch {
             return is_dense || count >= 4.0 && is_mostly_flat;
         }
         let peaks = sound.true_peaks_in(Span::new(span.start - AROUND_S, span.end + AROUND_S));
-        let above = peaks.iter().filter(|peak| **peak > self.level() * OVERSHOOT).count();
-        let is_held = span.lasts(AROUND_S) && count >= 100.0;
+        let is_held = span.lasts(AROUND_S) && count >= if is_mostly_flat { 100.0 } else { 50.0 };
+        // Coding a flat top makes it ring above its level, and most of all in noise.
+        let overshoot = if is_held && !is_mostly_flat { 2.5 } else { 1.5 };
+        let above = peaks.iter().filter(|peak| **peak > self.level() * overshoot).count();
         let is_flattened = is_dense || count >= 10.0 && is_mostly_flat;
         is_flattened && span.lasts(0.1) && above * 10 <= peaks.len() * if is_held { 6 } else { 1 }
     }
