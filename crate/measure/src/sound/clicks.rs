@@ -14,10 +14,12 @@ const GUARD_CELLS: usize = 3;
 const SIDE_CELLS: usize = 56;
 const FAINTEST: f32 = 0.015;
 const SHARPNESS_RATIO: f32 = 2.0;
-/// A sibilant is nearly as sharp as a loud click, so from this sharpness up the predictor has most of the say.
-const LOUD: f32 = 0.25;
-const LOUD_SHARPNESS_RATIO: f32 = 1.15;
+/// A sibilant can be as sharp as a loud click, but has less of the very highest frequencies.
+const LOUD: f32 = 0.2;
+const TREBLE_RATIO: f32 = 1.5;
 const SURPRISE_RATIO: f32 = 4.0;
+/// A codec spreads noise around a click, which then surprises less: the two ratios may also multiply to this.
+const BOTH_RATIOS: f32 = 9.0;
 const PREDICTOR_ORDER: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -91,19 +93,21 @@ fn click_in_middle(cells: &[f32], samples: &[f32]) -> Option<(f32, f32)> {
         return None;
     }
     let prominence = sharpness / peak(&cells[..near_start]).max(peak(&cells[near_end..])).max(1e-6);
-    if prominence < if sharpness < LOUD { SHARPNESS_RATIO } else { LOUD_SHARPNESS_RATIO } {
-        return None;
-    }
     let cell = samples.len() / cells.len();
     let (before, near, after) =
         (&samples[..near_start * cell], &samples[near_start * cell..near_end * cell], &samples[near_end * cell..]);
+    let stands_out_in_treble = || treble(near) >= TREBLE_RATIO * treble(before).max(treble(after));
+    if prominence < SHARPNESS_RATIO && (sharpness < LOUD || prominence < 0.6 || !stands_out_in_treble()) {
+        return None;
+    }
     let step = near.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
     // The beater of a drum, or the burst of a consonant: what follows is louder than what led up to it, and than it.
     let swells = |length: usize| {
         let (before, after) = (&before[before.len() - length..], &after[..length]);
         dot(after, after) > 3.0 * dot(before, before)
     };
-    let is_attack = swells(after.len()) && swells(after.len() / 4) && peak(after) > step;
+    let is_attack =
+        swells(after.len()) && swells(after.len() / 4) && peak(after) > if step < LOUD { step } else { 1.5 * step };
     if step < FAINTEST || is_attack {
         return None;
     }
@@ -112,7 +116,15 @@ fn click_in_middle(cells: &[f32], samples: &[f32]) -> Option<(f32, f32)> {
         samples.windows(PREDICTOR_ORDER + 1).map(|recent| dot(recent, &predictor).abs()).fold(0.0, f32::max)
     };
     let with_history = &samples[near_start * cell - PREDICTOR_ORDER..near_end * cell];
-    (surprise(with_history) >= SURPRISE_RATIO * surprise(before).max(surprise(after))).then_some((step, prominence))
+    let ratio = surprise(with_history) / surprise(before).max(surprise(after)).max(1e-9);
+    let is_smeared = step >= LOUD && ratio >= SURPRISE_RATIO / 2.0 && ratio * prominence >= BOTH_RATIOS;
+    (ratio >= SURPRISE_RATIO || is_smeared).then_some((step, prominence))
+}
+
+/// The largest fourth difference.
+fn treble(samples: &[f32]) -> f32 {
+    let differences = samples.windows(5).map(|run| (run[0] + run[4] - 4.0 * (run[1] + run[3]) + 6.0 * run[2]).abs());
+    f32::from_bits(differences.map(f32::to_bits).max().unwrap_or(0))
 }
 
 /// The filter, oldest tap first, that leaves least of both stretches: Levinson's recursion on their autocorrelation.

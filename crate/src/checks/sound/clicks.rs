@@ -182,6 +182,14 @@ mod tests {
     }
 
     #[test]
+    fn a_click_is_found_inside_a_sibilant() {
+        let hiss = signal(2.0, |t| [7010.0, 7630.0, 8270.0, 9140.0].map(|hertz| 0.1 * wave(hertz, t)).iter().sum());
+        let clicked = changed(hiss.clone(), 1.0, 1.000_06, |sample| sample + 0.4);
+        assert_spans(&stereo(&clicked).row::<Clicks>(), &[(1.0, 1.0)], 0.005);
+        assert_eq!(messages(&hiss), [""; 0]);
+    }
+
+    #[test]
     fn a_dropout_is_one_finding_and_a_hard_cut_another() {
         for gap in [0.011, 0.12] {
             let row = stereo(&changed(music(4.0), 2.0, 2.0 + gap, |_| 0.0)).row::<Clicks>();
