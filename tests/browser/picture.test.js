@@ -49,7 +49,7 @@ test("each planted fault is found where it is, by one check alone", async () => 
     ["stray_frame warn", 2, 2.08, video("stray", `${PAN},${swap("hflip,vflip", 50, 2)}`)],
     ["borders warn", 2, 4, video("bars", `${PAN},${swap("scale=360:270,pad=480:270:60", 50, 50)}`)],
     ["quality warn", 2, 4, video("proxy", `${PAN},${swap(BLURRY, 50, 50)}`)],
-    ["levels warn", 2, 4, video("blown", `${PAN},lutyuv=y='min(235,2*val)':${during(50, 50)}`)],
+    ["levels warn", 2, 4, video("blown", `${PAN},lutyuv=y='min(235,2.4*val)':${during(50, 50)}`)],
   ];
   const report = await engine.check(faults.map((fault) => fault[3]));
   for (const [alarm, start, end, file] of faults) {

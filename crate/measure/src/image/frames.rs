@@ -6,8 +6,8 @@ use image::codecs::{gif::GifDecoder, jpeg::JpegDecoder, png::PngDecoder, webp::W
 use image::metadata::Orientation;
 use image::{AnimationDecoder, DynamicImage, Frames, ImageDecoder, ImageError, ImageResult, Limits, Rgba};
 
-use super::Preview;
 use super::outline::{ImageKind, Outline};
+use super::{Preview, apng};
 use crate::{Fault, Span};
 
 pub const MAX_BYTES: u64 = 200_000_000;
@@ -16,7 +16,7 @@ const MAX_FRAMES: usize = 10_000;
 /// Width times height times frames.
 const MAX_ANIMATION_PIXELS: u64 = 2_000_000_000;
 /// What a decoder may allocate besides the picture that it hands back.
-const MAX_DECODER_BYTES: u64 = 1 << 30;
+pub(super) const MAX_DECODER_BYTES: u64 = 1 << 30;
 
 /// Browsers show a frame with a delay of 10 ms or less for 100 ms.
 const HURRIED_DELAY_MS: f64 = 10.0;
@@ -110,7 +110,7 @@ fn decode<'a>(bytes: &'a [u8], outline: &Outline) -> Result<Frames<'a>, Fault> {
         ImageKind::Png => {
             let decoder = PngDecoder::with_limits(source, limits).map_err(failed)?;
             admit(&decoder)?;
-            if outline.frames > 1 { decoder.apng().map(AnimationDecoder::into_frames) } else { still(decoder) }
+            if outline.frames > 1 { apng::frames(bytes) } else { still(decoder) }
         }
         ImageKind::Webp => {
             let mut decoder = WebPDecoder::new(source).map_err(failed)?;

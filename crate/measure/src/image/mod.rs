@@ -1,5 +1,6 @@
 //! Still and animated images, walked frame by frame.
 
+mod apng;
 mod frames;
 mod location;
 mod outline;

@@ -85,6 +85,25 @@ fn each_disposal_leaves_what_a_browser_shows() {
 }
 
 #[test]
+fn an_animated_png_restores_what_the_frame_before_it_left() {
+    use png::DisposeOp::{Background, Previous};
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 2, 1);
+    encoder.set_color(png::ColorType::Grayscale);
+    encoder.set_animated(3, 0).unwrap();
+    let mut writer = encoder.write_header().unwrap();
+    for (levels, disposal) in [(&[10, 20][..], Background), (&[30, 40], Previous), (&[50], Background)] {
+        writer.set_frame_dimension(levels.len() as u32, 1).unwrap();
+        writer.set_dispose_op(disposal).unwrap();
+        writer.write_image_data(levels).unwrap();
+    }
+    writer.finish().unwrap();
+    let shown =
+        ImageFrames::open(&bytes).unwrap().map(|frame| frame.map(|frame| [frame.rgba[0], frame.rgba[4]]).unwrap());
+    assert_eq!(shown.collect::<Vec<_>>(), [[10, 20], [30, 40], [50, 255]]);
+}
+
+#[test]
 fn delays_are_those_that_a_browser_plays() {
     let image = examined(&gif(None, &[0, 1, 2, 50].map(|delay| whole(RED, delay)))).unwrap();
     assert_eq!((image.duration(), image.picture.times), (Some(0.72), vec![0.0, 0.1, 0.2, 0.22]));

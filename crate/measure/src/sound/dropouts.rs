@@ -11,6 +11,7 @@ const EDGE_CELLS: usize = 8;
 const LEAD_CELLS: usize = 6 * EDGE_CELLS;
 const FALL: f32 = 8.0;
 const QUIETEST: f32 = 0.005;
+const AT_ONCE_S: f64 = 0.0115;
 /// A stop is followed for this long.
 const LONGEST_GAP_S: f64 = 1.0;
 
@@ -21,6 +22,8 @@ pub struct Stop {
     pub level: f32,
     /// The lowest amplitude reached after.
     pub floor: f32,
+    /// The lowest amplitude reached at once, before a voice that is stopped by the lips has died away.
+    pub first_floor: f32,
     /// When the sound came back, if it did within a second.
     pub resumed: Option<f64>,
     /// The amplitude in the first milliseconds after it came back.
@@ -73,12 +76,16 @@ impl DropoutMeter {
                 time,
                 level,
                 floor: ahead,
+                first_floor: ahead,
                 resumed: None,
                 resumed_level: 0.0,
             });
             return;
         };
         stop.floor = stop.floor.min(ahead);
+        if time - stop.time < AT_ONCE_S {
+            stop.first_floor = stop.floor;
+        }
         if next[0] * FALL > stop.level {
             (stop.resumed, stop.resumed_level) = (Some(time), ahead);
         }

@@ -59,7 +59,10 @@ impl Picture {
         let held = self.frames[..frame].iter().rev().take(16).take_while(|stats| stats.change.is_quiet()).count();
         let is_local = change.likeness >= if change.extent < 0.2 { 0.6 } else { 0.85 };
         let is_jump_cut = change.motion >= (5.0 + held as f32) * motion && change.peak >= 12.0 && !is_local;
-        is_another_picture || is_jump_cut
+        // A lively speaker moves nearly as much as a jump cut moves them, but never as far in one frame.
+        let leaps = held == 0 && change.motion >= 2.5 * motion && change.novelty[0] >= (6.0 * novelty).max(1.0);
+        let is_large = change.peak >= 40.0 && change.extent >= 0.2 && change.likeness < 0.8;
+        is_another_picture || is_jump_cut || leaps && is_large && !races(frame - 1) && !races(frame + 1)
     }
 
     /// The same outlines, lighter or darker: a flash, a lamp, a step of a fade.
