@@ -106,8 +106,8 @@ fn click_in_middle(cells: &[f32], samples: &[f32]) -> Option<(f32, f32)> {
         let (before, after) = (&before[before.len() - length..], &after[..length]);
         dot(after, after) > 3.0 * dot(before, before)
     };
-    let is_attack =
-        swells(after.len()) && swells(after.len() / 4) && peak(after) > if step < LOUD { step } else { 1.5 * step };
+    let is_attack = swells(after.len())
+        && if step < LOUD { peak(after) > step } else { swells(after.len() / 4) && peak(after) > 1.5 * step };
     if step < FAINTEST || is_attack {
         return None;
     }
