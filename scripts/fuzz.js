@@ -30,6 +30,7 @@ for (const target of positionals.length > 0 ? positionals : all) {
   const limits = [`-max_total_time=${values.seconds}`, "-timeout=60", "-rss_limit_mb=3000"];
   const options = [...limits, `-artifact_prefix=${folder("artifacts")}`, "-verbosity=0", "-print_final_stats=1"];
   console.error(`\n== ${target}`);
-  const inputs = [folder("corpus"), folder("seeds")].filter((inputs) => existsSync(inputs));
+  // A target with no seeds of its own starts from everyone's.
+  const inputs = [folder("corpus"), existsSync(folder("seeds")) ? folder("seeds") : path.join(FUZZ, "seeds")];
   run(path.join(FUZZ, "target", host, "release", target), [...options, ...inputs]);
 }

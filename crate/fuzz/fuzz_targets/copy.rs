@@ -1,5 +1,9 @@
 #![no_main]
 
+use vera::read::format::Format;
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    _ = vera::native::check(&["a.html", "a.md", "a.eml", "a.sms.txt", "a.json"].map(|name| (name, bytes)));
+    for format in [Format::Html, Format::Markdown, Format::Eml, Format::Sms] {
+        _ = vera::read::copy::read(bytes, format);
+    }
 });

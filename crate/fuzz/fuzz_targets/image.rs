@@ -1,4 +1,5 @@
 #![no_main]
 
-// The first bytes choose the decoder, whatever the name.
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(vera::native::check(&[("a.png", bytes)])));
+use vera_measure::picture::PictureOrder;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(vera_measure::image::examine(bytes, &PictureOrder::default(), |_| {})));

@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(vera::native::check(&[("a.srt", bytes)])));
+use vera::read::captions;
+use vera::read::format::Format;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| drop(captions::file(bytes, Format::Srt, "a.srt")));
