@@ -135,30 +135,17 @@ async function measureWords(lines, mix) {
   }
 }
 
-/** One line several times over, so that only the planted change sets a phrase apart from the one before it. */
-async function measureTone([line]) {
-  const [higher, softer] = [pitched(3), `${pitched(3)},volume=-4dB`];
-  const filters = ["anull", "anull", higher, softer, `${softer},atempo=1.3`];
-  const { file } = narration(
-    `tone${made++}.wav`,
-    filters.map((filter) => ({ ...line, filter })),
-  );
-  const trials = [
-    ["[RISE]", 1, "at the same pitch"],
-    ["[RISE]", 2, "3 semitones up"],
-    ["[PIVOT]", 1, "with no change"],
-    ["[PIVOT]", 3, "4 dB softer"],
-    ["[PIVOT]", 4, "30% faster"],
-  ];
-  const script = (tag, before) => filters.map((_, at) => `${at === before ? tag : ""} ${line.text}.`).join(" ");
-  const reports = await judgedBy(
-    engine,
-    [file],
-    trials.map(([tag, before]) => ({ plan: { script: script(tag, before) } })),
-  );
-  trials.forEach(([tag, , how], at) =>
-    count(`voice.cues: ${tag} ${how}`, rowOf(assetOf(reports[at], file), "voice.cues")),
-  );
+/** Two lines differ by nature, so a planted change is measured against the same two without it. */
+async function measureTone([first, second]) {
+  const plan = { script: `${first.text}. [RISE] [PIVOT] ${second.text}.` };
+  const measured = async (filter) => {
+    const { file } = narration(`tone${made++}.wav`, [first, { ...second, filter }]);
+    const { cues } = rowOf(assetOf(await engine.check([file], { plan }), file), "voice.cues").measured;
+    return cues.map((cue) => parseFloat(cue.measured));
+  };
+  const [plain, changed] = [await measured("volume=-6dB"), await measured(`${pitched(3)},volume=-10dB`)];
+  note("A rise of 3 semitones, semitones", changed[0] - plain[0] - 3);
+  note("A pivot of 4 dB, dB", changed[1] - plain[1] - 4);
 }
 
 async function rowFor(check, lines, mix) {

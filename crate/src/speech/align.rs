@@ -98,6 +98,8 @@ pub struct Difference {
     pub weight: Weight,
     /// Whether the written words are, or are part of, one of the plan's `terms`.
     pub is_term: bool,
+    /// Whether a figure or a negation differs.
+    pub turns_meaning: bool,
 }
 
 pub struct Alignment<'a> {
@@ -134,14 +136,14 @@ impl<'a> Alignment<'a> {
         let differences = joined(unlike, &written, &heard.words).into_iter().map(|(own, said)| {
             let evidence = heard.evidence(said.clone(), &written[own.clone()], &written[own.end..]);
             let is_term = in_term[own.clone()].contains(&true);
-            let weight = evidence.weight(is_term);
+            let (weight, turns_meaning) = (evidence.weight(is_term), evidence.turns_meaning());
             let is_timed =
                 !said.is_empty() && (weight < Weight::Sure || own.len().abs_diff(said.len()) <= TIMED_WITHIN);
             for (nth, time) in times[own.clone()].iter_mut().enumerate() {
                 let part = nth * said.len() / own.len()..((nth + 1) * said.len()).div_ceil(own.len());
                 *time = is_timed.then(|| heard.span(said.start + part.start..said.start + part.end));
             }
-            Difference { span: heard.span(said.clone()), written: own, heard: said, weight, is_term }
+            Difference { span: heard.span(said.clone()), written: own, heard: said, weight, is_term, turns_meaning }
         });
         let differences = differences.collect();
         Self { text, heard, written, times, differences }

@@ -17,6 +17,7 @@ pub const LONGEST_SPEECH_S: f64 = 20.0;
 const MARGIN_S: f64 = 0.25;
 /// A word that seems longer has absorbed a pause, or words that were skipped.
 const LONGEST_WORD_S: f64 = 1.5;
+const SHORTEST_WORD_S: f64 = 0.2;
 /// Speech this long with no word in it was skipped.
 const SKIPPED_S: f64 = 0.7;
 /// Under this mean confidence, the words are guesses at another language, or at noise.
@@ -138,6 +139,7 @@ impl Transcriber {
         let Some(window) = self.windows.pop_front() else { return };
         let mut words = without_loops(joined(tokens));
         words.iter_mut().for_each(|word| word.span = window.locate(word.span));
+        start_with_the_speech(&mut words, &window.speech);
         let unworded = window.speech.iter().flat_map(|speech| speech.without(words.iter().map(|word| word.span)));
         let skipped: Vec<Span> = unworded.filter(|span| span.lasts(SKIPPED_S)).collect();
         self.words.extend(words);
@@ -164,6 +166,22 @@ impl Transcriber {
         self.words.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
         Ok(Transcript { language: language.to_owned(), words: self.words, unheard: self.unheard })
     }
+}
+
+/// The detector knows when speech starts after a pause better than the recogniser does.
+fn start_with_the_speech(words: &mut [HeardWord], speech: &[Span]) {
+    for stretch in speech {
+        let first = words.iter_mut().find(|word| word.span.end > stretch.start);
+        if let Some(word) = first.filter(|word| word.span.start < stretch.end.min(stretch.start + SKIPPED_S)) {
+            word.span.start = word.span.start.min(stretch.start);
+        }
+    }
+}
+
+/// The speech without sounds that are too brief to be a word alone, for which the recogniser would invent one.
+pub fn worth_hearing(speech: &[Span]) -> Vec<Span> {
+    let phrases = speech.chunk_by(|span, next| next.start - span.end < 2.0 * MARGIN_S);
+    phrases.filter(|phrase| total_seconds(phrase.iter().copied()) >= SHORTEST_WORD_S).flatten().copied().collect()
 }
 
 fn sample_at(time: f64) -> u64 {

@@ -58,19 +58,22 @@ impl Evidence<'_> {
             return Weight::Same;
         }
         let weight = self.weight_by_sound(likeness);
-        let turns_meaning = self.is_other_figure() || self.is_negated();
         if self.has_unheard_speech || !self.is_english && has_number(self.written) != has_number(self.heard) {
             weight.min(Weight::Unsure)
         } else if self.is_other_figure() && likeness < NEARLY_SAME && self.confidence() >= CERTAIN {
             Weight::Sure
-        } else if turns_meaning || is_term && likeness < NEARLY_SAME {
+        } else if self.turns_meaning() || is_term && likeness < NEARLY_SAME {
             weight.max(Weight::Unsure)
         } else {
             weight
         }
     }
 
-    pub fn likeness(&self) -> f64 {
+    pub fn turns_meaning(&self) -> bool {
+        self.is_other_figure() || self.is_negated()
+    }
+
+    fn likeness(&self) -> f64 {
         likeness(&spelled(self.written), &spelled(self.heard))
     }
 

@@ -12,7 +12,7 @@ use crate::checks::voice::{cues, script};
 use crate::context::Context;
 use crate::read::container::Playback;
 use crate::report::{Description, Finding, Severity, SpokenWord};
-use crate::speech::transcriber::{LONGEST_SPEECH_S, is_unspaced};
+use crate::speech::transcriber::{LONGEST_SPEECH_S, is_unspaced, worth_hearing};
 use crate::text::{self, Origin, Passage, Place};
 use crate::timeline::{MarkKind, Timeline};
 use crate::{Span, phrase};
@@ -98,7 +98,7 @@ impl Stage for TranscriptStage {
             address,
             model,
             language,
-            speech: voice.speech_in_pieces(LONGEST_SPEECH_S),
+            speech: worth_hearing(&voice.speech_in_pieces(LONGEST_SPEECH_S)),
         })
     }
 

@@ -24,7 +24,8 @@ const CONDENSED_WORDS: usize = 3;
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Accuracy {
-    /// The share of a cue's words that may differ where the recogniser is unsure, from 0 to 1. Up to it, they are noted.
+    /// The share of a cue's words that may differ where the recogniser is unsure, from 0 to 1. Up to it, they are noted,
+    /// unless a figure or a negation differs.
     pub max_unsure_share: f64,
 }
 
@@ -102,7 +103,7 @@ impl Accuracy {
             let words = alignment.words_in(line.bytes.clone());
             let own = |difference: &Difference| within(&difference.written, &words);
             let differing: usize = differences.iter().map(|difference| own(difference).len()).sum();
-            let worst = differences.iter().max_by_key(|difference| (difference.weight, own(difference).len()))?;
+            let worst = differences.iter().max_by_key(|difference| (difference.weight, difference.turns_meaning, own(difference).len()))?;
             let is_much = differing > 1 && differing as f64 > self.max_unsure_share * words.len() as f64;
             let (place, said) = (cx.place(line.cue.span.start), alignment.heard.quote(worst.heard.clone()));
             let verb = if worst.weight == Weight::Sure { "is heard" } else { "seems to be said" };
@@ -114,7 +115,7 @@ impl Accuracy {
                 }
             };
             let is_fault =
-                worst.weight == Weight::Sure || is_much || severity == Severity::Fail && self.max_unsure_share == 0.0;
+                worst.weight == Weight::Sure || worst.turns_meaning || is_much || severity == Severity::Fail && self.max_unsure_share == 0.0;
             let fix = format!("Listen at {}, and correct the cue if it is wrong.", phrase::clock(worst.span.start));
             Some(dialogue.on_cues(
                 Finding::new(if is_fault { severity } else { Severity::Note }, message, fix),
@@ -198,6 +199,13 @@ mod tests {
             );
             assert!(row.findings[0].message.contains(says), "{}", row.findings[0].message);
         }
+    }
+
+    #[test]
+    fn a_figure_in_doubt_still_warns() {
+        let job = Fixture::of("clip.srt", cues(None, &[(1.0, 4.0, "We have sold 900 of them this year.")]))
+            .and("clip.mp4", Take::of("We have sold 500? of them this year.").readings());
+        assert_eq!(job.settings(|settings| settings.deep = true).row::<Accuracy>().result, RowResult::Warn);
     }
 
     #[test]

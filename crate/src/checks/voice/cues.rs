@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use vera_measure::voice::{may_be_music, median, total_seconds};
+use vera_measure::voice::{may_be_music, median, quantile, total_seconds};
 
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Heard};
@@ -16,9 +16,11 @@ const LONGEST_PHRASE: usize = 20;
 /// A pause is placed by a word at most this far from it.
 const NEIGHBOURS: usize = 2;
 const FEWEST_VOICED_FRAMES: usize = 6;
-/// A question's end is its last 130 ms of voice, and its body the second before its last 300 ms.
-const END_FRAMES: usize = 4;
+/// A question's end is its last 100 ms of voice, and its body the second before its last 300 ms.
+const END_FRAMES: usize = 3;
 const BODY_FRAMES: Range<usize> = 9..40;
+/// Many questions first dip, within their last half second of voice, and lift from there.
+const DIP_FRAMES: usize = 16;
 /// A larger jump within one phrase is the pitch tracker's mistake of an octave.
 const WIDEST_SEMITONES: f64 = 11.0;
 
@@ -290,7 +292,8 @@ impl Delivery<'_> {
         pitches.retain(|pitch| (pitch - usual).abs() < WIDEST_SEMITONES);
         pitches.reverse();
         let body = BODY_FRAMES.start.min(pitches.len() / 2)..BODY_FRAMES.end.min(pitches.len());
-        let lift = median(pitches.iter().copied().take(END_FRAMES).collect())? - median(pitches[body].to_vec())?;
+        let dip = quantile(pitches[END_FRAMES.min(pitches.len())..DIP_FRAMES.min(pitches.len())].to_vec(), 0.25)?;
+        let lift = median(pitches.iter().copied().take(END_FRAMES).collect())? - median(pitches[body].to_vec())?.min(dip);
         let fix = "Record the question again, lifting its last word, or remove the cue.";
         Some(Self::lift(span, lift, self.limits.question_semitones, "ends with a change of pitch of", fix))
     }
@@ -370,6 +373,8 @@ mod tests {
     #[test]
     fn a_question_lifts_at_its_end_not_throughout() {
         assert_eq!(row("[QUESTION]", take().pitch(after(5.3, 4.0))).result, RowResult::Pass);
+        let dips = |time| if (5.1..5.45).contains(&time) { -3.0 } else { 0.0 };
+        assert_eq!(row("[QUESTION]", take().pitch(dips)).result, RowResult::Pass);
         assert_eq!(row("[QUESTION]", take().pitch(after(3.0, 4.0))).result, RowResult::Fail);
     }
 
