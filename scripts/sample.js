@@ -60,7 +60,7 @@ and start on Monday.
  */
 function landscape({ sky, glow }, place, channel) {
   const [high = 0, low = 0] = [sky[channel], glow[channel]];
-  let colour = `lerp(lerp(${high},${low},min(1,pow(Y/250,2))),${[255, 248, 225][channel]},clip(34-hypot(X-${[560, 570, 560][place]},Y-${[185, 80, 225][place]}),0,1))`;
+  let colour = `lerp(lerp(${high},${low},min(1,pow(Y/250,2))),${[255, 248, 225][channel]},clip(34-hypot(X-${[560, 660, 560][place]},Y-${[185, 80, 225][place]}),0,1))`;
   for (const range of [0, 1, 2]) {
     const ridge = `${[215, 150, 250][place]}+${range * (place === 1 ? 75 : 36)}+${24 - range * 4}*sin(X/${70 + range * 25}+${place * 2 + range * 3})+7*sin(X/${23 + range * 9}+${place})`;
     colour = `lerp(${colour},${Math.round((high * 0.75 + low * 0.25) * (0.85 - range * 0.27))},clip(Y-(${ridge}),0,1))`;
