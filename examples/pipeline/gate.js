@@ -19,13 +19,14 @@ const [report, messages] = ["report.json", "messages.jsonl"].map((name) => path.
 // The last report makes this the next attempt, and lets Vera carry what has not changed.
 const previous = existsSync(report) ? ["--previous", report] : [];
 const options = [...previous, "--export", report, "--messages", messages, "--recipients", RECIPIENTS];
-const { status } = spawnSync(process.execPath, [VERA, "check", job, ...options], {
-  stdio: ["ignore", "ignore", "inherit"],
-});
-// Without a verdict there is no new message, and the last line is an earlier attempt's.
-if (![0, 1, 3].includes(status)) process.exit(USAGE_EXIT);
+const readMessages = () => (existsSync(messages) ? readFileSync(messages, "utf8") : "");
+const earlier = readMessages();
+spawnSync(process.execPath, [VERA, "check", job, ...options], { stdio: ["ignore", "ignore", "inherit"] });
+// A check that could not start adds no line, and an earlier attempt's must not be taken for its answer.
+const added = readMessages().slice(earlier.length);
+if (!added) process.exit(USAGE_EXIT);
 
-const message = JSON.parse(readFileSync(messages, "utf8").trimEnd().split("\n").at(-1));
+const message = JSON.parse(added);
 console.log(message.line);
 for (const recipient of message.to) {
   appendFileSync(path.join(records, `${recipient}.inbox`), tasksOf(message).join("\n") + "\n");

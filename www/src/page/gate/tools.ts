@@ -6,6 +6,7 @@ import { downloadJson } from "../download.ts";
 import { PageElement } from "../element.ts";
 import { badge, toneLabel } from "../parts/badge.ts";
 import { picker } from "../parts/picker.ts";
+import { prose } from "../parts/prose.ts";
 import { messageOf, notices } from "../state/notices.ts";
 import type { GivenFile } from "../state/review.ts";
 import { count } from "../words.ts";
@@ -61,7 +62,7 @@ function verification({ holds, verdict, proceed, claims }: Verification): Templa
   const item = ({ claim, problems }: ReportClaim): TemplateResult =>
     html`<li>
       ${problems.length > 0 ? badge("fail", "No") : badge("pass", "Yes")}
-      <div>${claim} ${problems.map((problem) => html`<p class="hint">${problem}</p>`)}</div>
+      <div>${claim} ${problems.map((problem) => html`<p class="hint">${prose(problem)}</p>`)}</div>
     </li>`;
   return html`<p class="callout" data-tone=${holds ? "pass" : "fail"}>
       <strong>${holds ? "The report verifies." : "The report does not verify."}</strong>
