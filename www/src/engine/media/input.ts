@@ -57,7 +57,7 @@ function remedy(codec: string | null | undefined, part: "picture" | "sound"): st
   if (codec === "hevc") {
     return `Check it in Safari, or in Chrome or Edge on a computer with an HEVC decoder, or ${exportAgain}.`;
   }
-  if (!codec || codec === "dts" || codec === "truehd") return `No browser would: ${exportAgain}.`;
+  if (!codec || codec === "dts" || codec === "truehd") return `Vera cannot in any browser: ${exportAgain}.`;
   return `Check it in a current Chrome or Edge on Windows or macOS, or ${exportAgain}.`;
 }
 
