@@ -182,8 +182,8 @@ test("lanes give the result of a single pass", async () => {
       await choose([file]);
       const result = page.locator("input").evaluate(async ({ files }) => {
         const job = await window.vera.Job.open([...files]);
-        const [{ trail: _, ...asset }] = (await job.run()).assets;
-        return JSON.stringify({ asset, timeline: await job.timeline(0) });
+        const [asset] = (await job.run()).assets;
+        return JSON.stringify({ asset: { ...asset, trail: undefined }, timeline: await job.timeline(0) });
       });
       results.push(JSON.parse(await result));
     }

@@ -4,7 +4,8 @@
  */
 export function takeLock(name: string, options: LockOptions = {}): Promise<(() => void) | undefined> {
   return new Promise<(() => void) | undefined>((resolve, reject) => {
-    const hold = (lock: Lock | null) => (lock ? new Promise<void>((release) => resolve(release)) : resolve(undefined));
+    const hold = (lock: Lock | null): unknown =>
+      lock ? new Promise<void>((release) => resolve(release)) : resolve(undefined);
     navigator.locks.request(name, options, hold).catch(reject);
   }).catch(() => undefined);
 }

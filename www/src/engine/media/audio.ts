@@ -40,7 +40,7 @@ export async function* audioBlocks(
     let splicer: Splicer | undefined;
     for (const edit of playback.edits) {
       const mayOverrun = edit === playback.edits.at(-1) && edit.source.end > trackEnd - JITTER_S;
-      const open = (start: number, end: number) => {
+      const open = (start: number, end: number): AsyncGenerator<AudioSample, void, unknown> => {
         // A decoder that takes in the first packet counts on from it, and so times every sample too early.
         const leadIn = start < first + playback.lead_in + LONGEST_PRE_ROLL_S ? playback.lead_in : 0;
         return keepingHoles(track, sink.samples(leadIn ? first : start, mayOverrun ? Infinity : end), leadIn);
