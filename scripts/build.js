@@ -3,6 +3,7 @@
 // `--quick` leaves the core unoptimised; `--web` reuses the core that is already in pkg.
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { precompress } from "./lib/compress.js";
 import { placeModels } from "./lib/models.js";
 import { ROOT, run, runPackage } from "./lib/run.js";
 import { WASM_TARGET, installPackages, rustEnvironment } from "./lib/setup.js";
@@ -15,12 +16,19 @@ function buildCore() {
   const build = ["rustc", "--locked", "-p", "vera", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
   run("cargo", [...build, "--profile", profile], env);
   const module = path.resolve(ROOT, env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, folder, "vera.wasm");
-  run("cargo", ["run", "--locked", "--quiet", "-p", "vera-bindgen", "--", module, "pkg"], env);
+  run(
+    "cargo",
+    ["run", "--locked", "--quiet", "-p", "vera-bindgen", "--", module, "pkg", ...(options.quick ? ["--names"] : [])],
+    env,
+  );
 }
 
 installPackages();
 if (!options.web) buildCore();
 runPackage("vite/bin/vite.js", ["build", "www", "--logLevel", "warn"]);
 runPackage("vite/bin/vite.js", ["build", "www/cli", "--logLevel", "warn"]);
-if (!options.quick && !options.web) runPackage("typescript/bin/tsc", ["--project", "www/tsconfig.types.json"]);
+if (!options.quick && !options.web) {
+  runPackage("typescript/bin/tsc", ["--project", "www/tsconfig.types.json"]);
+  precompress(path.join(ROOT, "www/dist/assets"));
+}
 await placeModels(path.join(ROOT, "www/dist/models"));

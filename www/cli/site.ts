@@ -19,7 +19,7 @@ export async function serveSite(port: number, models = process.env.VERA_MODELS):
   if (models && !statSync(models, { throwIfNoEntry: false })?.isDirectory())
     throw new CommandError(`${models}: no such folder.`);
   const [site, ownModels] = [SITE, models].map((folder) =>
-    folder ? sirv(folder, { dev: true, etag: true }) : undefined,
+    folder ? sirv(folder, { dev: true, etag: true, brotli: true }) : undefined,
   );
   const server = createServer((request, response) => {
     const { url = "" } = request;

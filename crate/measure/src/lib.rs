@@ -3,6 +3,7 @@
 pub mod backdrop;
 pub mod colours;
 pub mod fault;
+mod fft;
 pub mod flash;
 pub mod frame;
 pub mod image;

@@ -1,12 +1,10 @@
 //! Mains hum: a steady, narrow line at 50 or 60 Hz or a low harmonic.
 
-use std::sync::Arc;
-
-use realfft::{RealFftPlanner, RealToComplex};
 use serde::{Deserialize, Serialize};
 
 use super::{Clock, decibels};
 use crate::Span;
+use crate::fft::PowerOfTwoFft;
 
 /// Samples are averaged down to about this rate.
 const RATE: u32 = 4000;
@@ -36,7 +34,7 @@ pub struct HumWindow {
 pub(super) struct HumMeter {
     clock: Clock,
     factor: usize,
-    fft: Arc<dyn RealToComplex<f32>>,
+    fft: PowerOfTwoFft,
     taper: Vec<f32>,
     /// The channels' mean, for samples that have not been averaged down yet.
     mixed: Vec<f32>,
@@ -49,7 +47,7 @@ impl HumMeter {
         Self {
             clock,
             factor: (clock.rate / RATE) as usize,
-            fft: RealFftPlanner::new().plan_fft_forward(WINDOW),
+            fft: PowerOfTwoFft::new(WINDOW),
             taper: (0..WINDOW)
                 .map(|index| (std::f32::consts::PI * index as f32 / WINDOW as f32).sin().powi(2))
                 .collect(),
@@ -75,9 +73,8 @@ impl HumMeter {
         }
     }
 
-    fn analyse(&mut self, mut tapered: Vec<f32>) {
-        let mut spectrum = self.fft.make_output_vec();
-        self.fft.process(&mut tapered, &mut spectrum).expect("buffers of the planned length");
+    fn analyse(&mut self, tapered: Vec<f32>) {
+        let spectrum = self.fft.spectrum(tapered.into_iter());
         let bin = |hertz: f32| (hertz * (WINDOW * self.factor) as f32 / self.clock.rate as f32).round() as usize;
         // The taper halves a tone, and so does the spectrum's mirror image.
         let amplitudes =

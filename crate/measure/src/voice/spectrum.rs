@@ -1,12 +1,12 @@
 //! The power of each frame in mel bands, weighted as ITU-R BS.1770 weights loudness.
 
 use std::f32::consts::PI;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use realfft::{RealFftPlanner, RealToComplex};
 use serde::{Deserialize, Serialize};
 
 use super::{FRAME, RATE, decibels};
+use crate::fft::PowerOfTwoFft;
 
 pub const BANDS: usize = 32;
 const LOWEST_HZ: f32 = 50.0;
@@ -40,7 +40,7 @@ impl Bands {
 }
 
 pub(super) struct Spectrum {
-    fft: Arc<dyn RealToComplex<f32>>,
+    fft: PowerOfTwoFft,
     window: Vec<f32>,
     /// For each bin that is in a band: the bin, its band and its weight.
     bins: Vec<(usize, usize, f32)>,
@@ -56,13 +56,11 @@ impl Spectrum {
             let place = (mel(hertz) - mel(LOWEST_HZ)) / (mel(HIGHEST_HZ) - mel(LOWEST_HZ));
             (0.0..1.0).contains(&place).then(|| (bin, (place * BANDS as f32) as usize, scale * k_weight(hertz)))
         });
-        Self { fft: RealFftPlanner::new().plan_fft_forward(FRAME), bins: bins.collect(), window }
+        Self { fft: PowerOfTwoFft::new(FRAME), bins: bins.collect(), window }
     }
 
     pub fn of(&self, frame: &[f32]) -> Bands {
-        let mut input: Vec<f32> = frame.iter().zip(&self.window).map(|(sample, weight)| sample * weight).collect();
-        let mut output = self.fft.make_output_vec();
-        self.fft.process(&mut input, &mut output).expect("a frame of the planned length");
+        let output = self.fft.spectrum(frame.iter().zip(&self.window).map(|(sample, weight)| sample * weight));
         let mut powers = [0.0; BANDS];
         for &(bin, band, weight) in &self.bins {
             powers[band] += f64::from(output[bin].norm_sqr() * weight);
