@@ -12,6 +12,8 @@ use crate::plan::{LimitTable, Plan};
 use crate::profile::Profile;
 use crate::report::Report;
 
+type Page = fn() -> String;
+
 const GENERATED: &str = "<!-- Generated from the code by `npm run docs`. -->";
 
 /// The schema of `T`, with each check's limits spelled out under `limit_keys`.
@@ -95,10 +97,9 @@ fn profiles() -> String {
 }
 
 #[test]
-#[ignore = "run by `npm run docs`"]
 fn generated_docs_are_current() {
     let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs");
-    let pages: [(&str, fn() -> String); 5] = [
+    let pages: [(&str, Page); 5] = [
         ("schemas/plan.schema.json", || schema::<Plan>(&["limits"])),
         ("schemas/profile.schema.json", || schema::<Profile>(&["limits", "advice"])),
         ("schemas/report.schema.json", || schema::<Report>(&[])),

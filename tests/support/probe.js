@@ -4,13 +4,12 @@ import path from "node:path";
 import { ROOT, run } from "../../scripts/lib/run.js";
 import { WASM_TARGET, rustEnvironment } from "../../scripts/lib/setup.js";
 
-/** Builds the probe, as the site is built or, with `quick`, as the tests are, and returns its exports. */
-export function loadProbe({ quick = false } = {}) {
+/** Builds the probe as the site is built, and returns its exports. */
+export function loadProbe() {
   const env = rustEnvironment();
-  const [profile, folder] = quick ? ["dev", "debug"] : ["release", "release"];
   const build = ["build", "--locked", "--quiet", "-p", "vera-measure", "--example", "probe", "--target", WASM_TARGET];
-  run("cargo", [...build, "--profile", profile], env);
-  const file = path.resolve(ROOT, env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, folder, "examples/probe.wasm");
+  run("cargo", [...build, "--release"], env);
+  const file = path.resolve(ROOT, env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, "release/examples/probe.wasm");
   const module = new WebAssembly.Module(readFileSync(file));
   // wasm-bindgen leaves imports behind for its own tool. The probe calls none of them.
   const imports = {};

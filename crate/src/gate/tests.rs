@@ -290,7 +290,8 @@ fn each_kind_of_edit_breaks_its_own_claim() {
     let sound = json!(first_failure());
     assert!(verify::verify(&sound, &[]).holds);
     let failed = first_failure().assets[0].rows.iter().position(|row| row.check == "sound.silence").unwrap();
-    let edits: [(&str, &dyn Fn(&mut Value)); 12] = [
+    type Edit<'a> = &'a dyn Fn(&mut Value);
+    let edits: [(&str, Edit); 12] = [
         ("as Vera wrote", &|report| report["assets"][0]["profile"] = json!("youtube")),
         ("as Vera wrote", &|report| report["gate"]["tallies"] = json!([])),
         ("as Vera wrote", &|report| report["vera"] = json!("9.9.9")),

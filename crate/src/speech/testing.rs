@@ -88,5 +88,5 @@ pub fn cues(language: Option<&str>, cues: &[(f64, f64, &str)]) -> impl FnOnce(&m
         cues: cues.iter().map(cue).collect(),
         ..CaptionTrack::default()
     };
-    move |readings| readings.captions = Reading::Done(Captions { tracks: vec![track], ..Captions::default() })
+    move |readings| readings.captions = Reading::Done(Captions { tracks: vec![track] })
 }

@@ -190,7 +190,8 @@ impl Edges {
     /// Those of `cells` that are in a transition at `edge`, within the last second and before the one at `later`.
     fn earlier_in(&self, edge: &Edge, later: &Edge, cells: &[u8]) -> Vec<u8> {
         let times = edge.began.iter().zip(&later.began).zip(&self.now.began);
-        let keep = |((cell, moving), ((then, next), now)): ((&u8, &u8), ((&u16, &u16), &u16))| {
+        type Times<'a> = ((&'a u16, &'a u16), &'a u16);
+        let keep = |((cell, moving), ((then, next), now)): ((&u8, &u8), Times)| {
             cell & moving & u8::from((then != next) & (now.wrapping_sub(*then) < SECOND_MS)).wrapping_neg()
         };
         cells.iter().zip(&edge.moving).zip(times).map(keep).collect()

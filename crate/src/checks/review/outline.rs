@@ -94,7 +94,7 @@ impl<'a> Outline<'a> {
                 .into_iter()
                 .collect();
         }
-        let titles = self.titles.get_or_init(|| self.lines.iter().map(|line| title(line)).collect());
+        let titles = self.titles.get_or_init(|| self.lines.iter().map(title).collect());
         let wanted = unnumbered(name);
         let named = || (0..titles.len()).filter(|index| !wanted.is_empty() && titles[*index] == wanted);
         let marked: Vec<Section> = named().filter_map(|index| self.marked_section(index)).collect();

@@ -67,8 +67,7 @@ pub fn changed(mut samples: Vec<f32>, from: f32, to: f32, mut change: impl FnMut
 pub fn channels(channels: &[&[f32]]) -> Fixture {
     let mut meter = SoundMeter::new(RATE as u32, channels.len(), 0.0).unwrap();
     meter.push(&channels.concat());
-    let mut decoded = crate::stages::sound::DecodedSound::default();
-    decoded.sound = meter.result();
+    let decoded = crate::stages::sound::DecodedSound { sound: meter.result(), ..Default::default() };
     Fixture::of("mix.wav", |readings| readings.sound = Reading::Done(decoded))
 }
 

@@ -5,6 +5,9 @@ use super::DefectKind::*;
 use super::samples::Coding;
 use super::*;
 
+/// A file, the texts of its cues, and its defects with their lines.
+type Case<'a> = (&'a str, &'a [&'a str], &'a [(DefectKind, u32)]);
+
 fn srt(text: &str) -> CaptionTrack {
     file(text.as_bytes(), Format::Srt, "a.srt")
 }
@@ -25,7 +28,7 @@ const TIMES: &str = "00:00:01,000 --> 00:00:02,500";
 
 #[test]
 fn srt_is_read_as_players_read_it() {
-    let cases: [(&str, &[&str], &[(DefectKind, u32)]); 8] = [
+    let cases: [Case; 8] = [
         ("1\nT\n2\n\n2\nT\n3\n", &["2", "3"], &[]),
         ("T\n7\n\nT\nb", &["7", "b"], &[(NoNumber, 1), (NoNumber, 4)]),
         ("1\nT\na\n\n\nb\n\n2\nT\nc", &["a\nb", "c"], &[(BlankInCue, 6)]),
@@ -69,7 +72,7 @@ fn webvtt_times_follow_the_w3c_rules() {
 
 #[test]
 fn webvtt_blocks_follow_the_w3c_rules() {
-    let cases: [(&str, &[&str], &[(DefectKind, u32)]); 6] = [
+    let cases: [Case; 6] = [
         ("NOTE a\nb\n\nSTYLE\n::cue {}\n\nid\n@\n<v Ann><c.x>a</c> &lt;<ruby>b<rt>c</rt></ruby>", &["a <b"], &[]),
         ("@\na\n@\nb", &["a", "b"], &[]),
         ("@\na\n\nlost\n\n@\nb", &["a", "b"], &[(NoTimes, 6)]),

@@ -18,6 +18,9 @@ use crate::read::format::Format;
 use crate::report::{Finding, Severity};
 use crate::{Region, Span, phrase};
 
+/// The letters' colour, and their contrast through the text's span.
+pub type Lettering<'a> = ([u8; 3], &'a [(Span, Contrast)]);
+
 /// More findings of one kind than this become one.
 const LISTED_APART: usize = 3;
 
@@ -32,8 +35,7 @@ pub struct ShownText<'a> {
     pub is_seen: bool,
     pub span: Span,
     pub region: Option<Region>,
-    /// The letters' colour, and their contrast through the span.
-    pub contrast: Option<([u8; 3], &'a [(Span, Contrast)])>,
+    pub contrast: Option<Lettering<'a>>,
 }
 
 pub struct Screen<'a> {
@@ -131,7 +133,7 @@ impl<'a> Screen<'a> {
 impl<'a> ShownText<'a> {
     fn of_declared(
         text: &'a DeclaredText,
-        behind: Option<([u8; 3], &'a [(Span, Contrast)])>,
+        behind: Option<Lettering<'a>>,
         duration: Option<f64>,
         lines: &[&'a TextLine],
     ) -> Self {
