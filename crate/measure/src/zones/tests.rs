@@ -72,7 +72,7 @@ fn footage_another_logo_and_another_colour_are_not_the_reference() {
     let white = reference(|x, y| logo(WHITE, x, y));
     assert_eq!(faults(&white, |frame, x, y| footage(frame * 3, x, y)).len(), 50);
     assert_eq!(faults(&white, |_, x, y| footage(0, x, y)), [(0.0, Likeness::Missing)]);
-    let stripes = |_, x: usize, y| if x / 6 % 2 == 0 && (15..45).contains(&y) { WHITE } else { [0; 3] };
+    let stripes = |_, x: usize, y| if (x / 6).is_multiple_of(2) && (15..45).contains(&y) { WHITE } else { [0; 3] };
     assert_eq!(faults(&white, stripes), [(0.0, Likeness::Missing)]);
     assert_eq!(
         faults(&white, |_, x, y| logo_in_box([255, 220, 0], x, y).unwrap_or([0; 3])),
