@@ -126,7 +126,8 @@ impl Document {
         let mut document = Self::default();
         for (text, size, is_marginal) in lines {
             let heading = (size as f64 > body as f64 * HEADING_SCALE).then(|| largest - size);
-            let is_running = |letters: String| ["", "page", "pageof", "of"].contains(&&*letters) || repeats[&letters] > 1;
+            let is_running =
+                |letters: String| ["", "page", "pageof", "of"].contains(&&*letters) || repeats[&letters] > 1;
             if is_marginal && heading.is_none() && (size < body || is_running(letters_of(&text))) {
                 document.furniture.push(text);
             } else {

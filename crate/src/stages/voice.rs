@@ -6,11 +6,11 @@ pub use vera_measure::voice::Voice;
 
 use super::{Phase, Stage, transcript};
 use crate::checks::captions::sync::CaptionSync;
+use crate::checks::registry::Entry;
 use crate::checks::sound::ducking::Ducking;
 use crate::checks::voice::consistency::Consistency;
 use crate::checks::voice::cues;
 use crate::checks::{Check, Skip};
-use crate::checks::registry::Entry;
 use crate::context::Context;
 use crate::gate::carry;
 use crate::read::container::Playback;

@@ -103,7 +103,9 @@ impl Accuracy {
             let words = alignment.words_in(line.bytes.clone());
             let own = |difference: &Difference| within(&difference.written, &words);
             let differing: usize = differences.iter().map(|difference| own(difference).len()).sum();
-            let worst = differences.iter().max_by_key(|difference| (difference.weight, difference.turns_meaning, own(difference).len()))?;
+            let worst = differences
+                .iter()
+                .max_by_key(|difference| (difference.weight, difference.turns_meaning, own(difference).len()))?;
             let is_much = differing > 1 && differing as f64 > self.max_unsure_share * words.len() as f64;
             let (place, said) = (cx.place(line.cue.span.start), alignment.heard.quote(worst.heard.clone()));
             let verb = if worst.weight == Weight::Sure { "is heard" } else { "seems to be said" };
@@ -114,8 +116,10 @@ impl Accuracy {
                     format!("The cue at {place} has {}, but {} {verb}.", phrase::quoted(written), phrase::quoted(said))
                 }
             };
-            let is_fault =
-                worst.weight == Weight::Sure || worst.turns_meaning || is_much || severity == Severity::Fail && self.max_unsure_share == 0.0;
+            let is_fault = worst.weight == Weight::Sure
+                || worst.turns_meaning
+                || is_much
+                || severity == Severity::Fail && self.max_unsure_share == 0.0;
             let fix = format!("Listen at {}, and correct the cue if it is wrong.", phrase::clock(worst.span.start));
             Some(dialogue.on_cues(
                 Finding::new(if is_fault { severity } else { Severity::Note }, message, fix),

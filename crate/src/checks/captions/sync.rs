@@ -157,7 +157,11 @@ impl<'a> Track<'a> {
         let bare = self.voice.speech.iter().flat_map(|speech| speech.without(overlaps(&shown, *speech)));
         let bare: Vec<Span> = bare.collect();
         let stretches = bare.chunk_by(|span, next| next.start - span.end <= BETWEEN_WORDS_S);
-        stretches.filter(|parts| total_seconds(parts.iter().copied()) > self.limits.uncovered_s).flatten().copied().collect()
+        stretches
+            .filter(|parts| total_seconds(parts.iter().copied()) > self.limits.uncovered_s)
+            .flatten()
+            .copied()
+            .collect()
     }
 
     fn coverage(&self, shift: Shift) -> f64 {

@@ -187,8 +187,13 @@ mod tests {
 
     #[test]
     fn each_bad_grade_is_named() {
-        let grades =
-            [(2.0, -270.0, "crushed"), (2.0, 10.0, "blown"), (2.0, 100.0, "blown"), (0.07, 0.0, "very dark"), (0.1, 140.0, "washed out")];
+        let grades = [
+            (2.0, -270.0, "crushed"),
+            (2.0, 10.0, "blown"),
+            (2.0, 100.0, "blown"),
+            (0.07, 0.0, "very dark"),
+            (0.1, 140.0, "washed out"),
+        ];
         for (gain, lift, words) in grades {
             let reel = Reel::new().pan(1, 5).pan_with(1, 40, |_, frame| frame.grade(gain, lift));
             let findings = reel.fixture().row::<Levels>().findings;

@@ -117,8 +117,7 @@ impl Check for Rubric {
         }
         // A judge that could not be asked is no fault of the asset's.
         let unscored = reviewed.iter().filter(|one| one.is_scored && one.score.is_none()).count();
-        if let Some(setback) = vision::setback(cx).filter(|_| unscored > 0 && unscored == outcome.findings.len())
-        {
+        if let Some(setback) = vision::setback(cx).filter(|_| unscored > 0 && unscored == outcome.findings.len()) {
             return Err(Skip::not_run(format!("Some criteria have no score. {setback}")));
         }
         let overall = if has_failed_assert { Some(0.0) } else { lowest(&reviewed, threshold) };

@@ -70,11 +70,7 @@ impl Check for Ducking {
             Some(Finding::new(cx.severity::<Self>("min_lu"), message, fix).during(span).against(measured, limit))
         };
         let lowest = margins.iter().map(|margin| margin.lu).reduce(f64::min);
-        Ok(
-            Outcome::new(runs.filter_map(finding))
-                .measured("margin_lu", usual)
-                .measured("lowest_lu", lowest)
-        )
+        Ok(Outcome::new(runs.filter_map(finding)).measured("margin_lu", usual).measured("lowest_lu", lowest))
     }
 }
 

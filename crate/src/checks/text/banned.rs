@@ -50,7 +50,8 @@ impl Check for Banned {
                 sightings.add(cx, passage, range, &format!("is banned by the plan{listed}."), fix);
             }
         }
-        in_speech.extend(cx.asset.readings.transcript.done().into_iter().flat_map(|it| heard::findings(cx, it, &phrases)));
+        in_speech
+            .extend(cx.asset.readings.transcript.done().into_iter().flat_map(|it| heard::findings(cx, it, &phrases)));
         let mut outcome = sightings.outcome(passages.missing)?;
         outcome.findings.extend(in_speech.into_iter().chain(unreadable_on_screen(cx)));
         Ok(outcome)

@@ -222,7 +222,8 @@ impl Delivery<'_> {
             middle(times[word..].iter().take(NEIGHBOURS).flatten().next()?)
         };
         let between = Span::new(from, to.max(from));
-        let is_stray = |speech: &Span| may_be_music(*speech) && between.start < speech.start && speech.end < between.end;
+        let is_stray =
+            |speech: &Span| may_be_music(*speech) && between.start < speech.start && speech.end < between.end;
         let silences = between.without(self.voice.speech_in(between).filter(|speech| !is_stray(speech)));
         let joint = middle(&between);
         let span =
@@ -293,7 +294,8 @@ impl Delivery<'_> {
         pitches.reverse();
         let body = BODY_FRAMES.start.min(pitches.len() / 2)..BODY_FRAMES.end.min(pitches.len());
         let dip = quantile(pitches[END_FRAMES.min(pitches.len())..DIP_FRAMES.min(pitches.len())].to_vec(), 0.25)?;
-        let lift = median(pitches.iter().copied().take(END_FRAMES).collect())? - median(pitches[body].to_vec())?.min(dip);
+        let lift =
+            median(pitches.iter().copied().take(END_FRAMES).collect())? - median(pitches[body].to_vec())?.min(dip);
         let fix = "Record the question again, lifting its last word, or remove the cue.";
         Some(Self::lift(span, lift, self.limits.question_semitones, "ends with a change of pitch of", fix))
     }

@@ -57,7 +57,7 @@ export async function openSession(
 ): Promise<InferenceSession> {
   const bytes = typeof file === "string" ? await modelFile(file, source) : file;
   await startRuntime(source.onProgress);
-  const open = (device: Device) =>
+  const open = (device: Device): Promise<InferenceSession> =>
     InferenceSession.create(bytes, { executionProviders: [device], logSeverityLevel: 3 });
   return (source.gpu ? onBestDevice(open) : open("wasm")).catch((error: unknown) => {
     throw unusableModel(source.title, error);

@@ -47,7 +47,9 @@ export async function openRecogniser(
     },
   });
   // The quantised decoder runs a step at a time, which a GPU does no faster.
-  const loadModel = (encoder_model: "webgpu" | "wasm") =>
+  const loadModel = (
+    encoder_model: "webgpu" | "wasm",
+  ): ReturnType<typeof WhisperForConditionalGeneration.from_pretrained> =>
     WhisperForConditionalGeneration.from_pretrained(name, {
       dtype: { encoder_model: "fp32", decoder_model_merged: "q8" },
       device: { encoder_model, decoder_model_merged: "wasm" },

@@ -32,7 +32,11 @@ export async function run({ file, order, progress, partial }: StageContext<Scree
   }
 }
 
-async function modelFiles(source: ModelSource) {
+type ModelBytes = Awaited<ReturnType<typeof modelFile>>;
+
+async function modelFiles(
+  source: ModelSource,
+): Promise<{ detector: ModelBytes; recogniser: ModelBytes; settings?: ModelBytes }> {
   const own = await findModelFile(`${FOLDER}/det.onnx`, source);
   const fallback = own ? undefined : await findModelFile(`${FALLBACK_FOLDER}/det.onnx`, source);
   const folder = fallback ? FALLBACK_FOLDER : FOLDER;

@@ -84,7 +84,8 @@ fn sounded_like<'a>(heard: &Heard, run: Range<usize>, wanted: &'a [Wanted]) -> O
     }
     let said = spelled(&heard.words[run.clone()]);
     let (letters, sounds) = (said.replace(' ', ""), sounds(&said));
-    let of_like_length = |it: &&Wanted| it.words.len().abs_diff(run.len()) <= 1 && it.sounds.len().abs_diff(sounds.len()) <= 2;
+    let of_like_length =
+        |it: &&Wanted| it.words.len().abs_diff(run.len()) <= 1 && it.sounds.len().abs_diff(sounds.len()) <= 2;
     wanted.iter().filter(of_like_length).find(|it| {
         let is_spaced_otherwise = it.words.len() != run.len()
             && it.sounds.len() == sounds.len()
@@ -93,7 +94,8 @@ fn sounded_like<'a>(heard: &Heard, run: Range<usize>, wanted: &'a [Wanted]) -> O
             || confidence < CERTAIN && {
                 let likeness = likeness_of_sounds(&it.sounds, &sounds);
                 likeness >= NEARLY_SAME && confidence < DOUBTED
-                    || likeness >= CLOSE && heard.evidence(run.clone(), &it.words, &[]).rival_probability() >= CONSIDERED
+                    || likeness >= CLOSE
+                        && heard.evidence(run.clone(), &it.words, &[]).rival_probability() >= CONSIDERED
             }
     })
 }

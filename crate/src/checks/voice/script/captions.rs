@@ -13,7 +13,8 @@ const RELATED_SHARE: f64 = 0.5;
 pub fn findings(cx: &Context, narration: &Narration, spoken: &Alignment) -> Vec<Finding> {
     let holders = cx.sidecars().chain([Context::new(cx.job, cx.index)]);
     let dialogues = holders.flat_map(|holder| Dialogue::all(&holder).unwrap_or_default());
-    let mut findings: Vec<Finding> = dialogues.flat_map(|dialogue| of_track(cx, narration, spoken, &dialogue)).collect();
+    let mut findings: Vec<Finding> =
+        dialogues.flat_map(|dialogue| of_track(cx, narration, spoken, &dialogue)).collect();
     // An SRT and its VTT share their faults.
     findings.sort_by(|a, b| a.message.cmp(&b.message));
     findings.dedup();
@@ -45,7 +46,8 @@ fn of_track(cx: &Context, narration: &Narration, spoken: &Alignment, dialogue: &
 
 /// Captions may leave words out to be read in time, but not a "not", and must spell a name as the plan does.
 fn is_fault(captioned: &Alignment, difference: &Difference) -> bool {
-    let (written, cue) = (&captioned.written[difference.written.clone()], &captioned.heard.words[difference.heard.clone()]);
+    let (written, cue) =
+        (&captioned.written[difference.written.clone()], &captioned.heard.words[difference.heard.clone()]);
     match (written, cue) {
         ([], [word]) | ([word], []) => word.is_negation(),
         ([], _) | (_, []) => false,

@@ -8,8 +8,8 @@ use crate::testing::Fixture;
 const SAID: &str = "Acme Cycles costs $500. |2 Ride the black? roads today.";
 
 fn row(plan: Value) -> Row {
-    let job = Fixture::of("clip.mp4", Take::of(SAID).readings())
-        .and("clip.srt", cues(None, &[(1.0, 3.0, "Costs $500.")]));
+    let job =
+        Fixture::of("clip.mp4", Take::of(SAID).readings()).and("clip.srt", cues(None, &[(1.0, 3.0, "Costs $500.")]));
     job.plan(plan).settings(|settings| settings.deep = true).row::<Script>()
 }
 
@@ -67,8 +67,8 @@ fn scenes_hold_their_own_lines_and_only_those() {
 
 #[test]
 fn terms_are_listened_for_by_sound() {
-    let results = ["ACME cycles", "Ackme Sycles", "Apex Cycles", "Northwind"]
-        .map(|term| row(json!({"terms": [term]})).result);
+    let results =
+        ["ACME cycles", "Ackme Sycles", "Apex Cycles", "Northwind"].map(|term| row(json!({"terms": [term]})).result);
     assert_eq!(results, [RowResult::Pass, RowResult::Pass, RowResult::Uncertain, RowResult::Fail]);
 }
 
