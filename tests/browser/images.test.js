@@ -9,7 +9,7 @@ import { assertNear, assertResult, assetOf, rowOf } from "../support/report.js";
 const ANIMATED = {
   gif: [],
   webp: ["-c:v", "libwebp_anim", "-lossless", 1, "-loop", 0],
-  png: ["-f", "apng", "-plays", 0],
+  png: ["-f", "apng", "-plays", 0, "-pix_fmt", "rgba"],
 };
 
 let engine;

@@ -1,7 +1,6 @@
 //! The frames of an animated PNG, composed as section 11.3.6 of the third edition says.
 //!
-//! The `image` crate's own composing brings a cleared area back when the next frame is restored, which FFmpeg's files
-//! often ask for.
+//! The `image` crate's own composing brings a cleared area back when the next frame is restored.
 
 use std::io::Cursor;
 

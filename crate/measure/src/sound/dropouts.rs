@@ -11,7 +11,7 @@ const EDGE_CELLS: usize = 8;
 const LEAD_CELLS: usize = 6 * EDGE_CELLS;
 const FALL: f32 = 8.0;
 const QUIETEST: f32 = 0.005;
-const AT_ONCE_S: f64 = 0.0115;
+const AT_ONCE_S: f64 = 0.0035;
 /// A stop is followed for this long.
 const LONGEST_GAP_S: f64 = 1.0;
 

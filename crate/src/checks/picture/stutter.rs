@@ -158,6 +158,17 @@ mod tests {
     }
 
     #[test]
+    fn a_repeat_is_found_in_slow_motion_that_follows_fast() {
+        let mut picture = Reel::new().pan(1, 50).hold(3).pan(1, 20).picture();
+        for (index, frame) in picture.frames.iter_mut().enumerate() {
+            let change = &mut frame.change;
+            (change.motion, change.peak) = if index < 20 { (20.0, 60.0) } else { (change.motion.min(2.0), change.peak.min(4.0)) };
+        }
+        let findings = fixture(picture).row::<Stutter>().findings;
+        assert_eq!(findings.iter().map(|finding| finding.start).collect::<Vec<_>>(), [Some(1.96)]);
+    }
+
+    #[test]
     fn graphics_may_pause() {
         let slide = |n: usize, frame: &mut Canvas| {
             let x = 4 * (n.min(20) + n.saturating_sub(28));

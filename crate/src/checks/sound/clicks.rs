@@ -90,7 +90,7 @@ impl Clicks {
             // Narration is often joined from clips that end in a breath or in room tone.
             Some(resumed) if resumed - stop.time > 0.15 && is_dwarfed(sound, stop.time, 10.0 * stop.level) => None,
             Some(resumed) => Some(Glitch { kind: GlitchKind::Dropout, span: Span::new(stop.time, resumed), dbfs }),
-            None if f64::from(dbfs) >= self.cut_dbfs && dbfs - decibels(stop.first_floor) >= 43.0 => {
+            None if f64::from(dbfs) >= self.cut_dbfs && dbfs - decibels(stop.first_floor) >= 40.0 => {
                 Some(Glitch { kind: GlitchKind::Cut, span: instant(stop.time), dbfs })
             }
             None => None,

@@ -36,20 +36,21 @@ impl Picture {
                 change.motion <= (0.2 * slowest).max(0.03) && change.peak < 6.0 || is_key_frame
             });
             let end = frame + held.count();
-            let Some(next) = self.frames.get(end) else { break };
             // A cut or a key frame among the frames before is no motion.
             let speed = median(lead_in.iter().copied()).unwrap_or(0.0).min(2.0 * slowest);
-            let is_blank = self.frames[frame - 1].fill.is_some() || next.fill.is_some();
             // A camera that is held steadier for a moment still stirs.
             let stir = median(self.frames[frame..end].iter().skip(1).map(|stats| stats.change.motion)).unwrap_or(0.0);
             // Before a cut there is no leap to show that the picture should have gone on.
             let ends_in_cut = cuts.binary_search(&end).is_ok();
-            if end > frame
-                && slowest >= SLOWEST
-                && stir <= 0.03 + if ends_in_cut { 0.01 } else { 0.05 } * speed
-                && next.change.motion >= 0.5 * slowest
-                && !is_blank
-            {
+            if stir > 0.03 + if ends_in_cut { 0.01 } else { 0.05 } * speed {
+                // This is slower motion, which may hold a repeat of its own.
+                speeds.push(self.frames[frame].change.motion);
+                frame += 1;
+                continue;
+            }
+            let Some(next) = self.frames.get(end) else { break };
+            let is_blank = self.frames[frame - 1].fill.is_some() || next.fill.is_some();
+            if end > frame && slowest >= SLOWEST && next.change.motion >= 0.5 * slowest && !is_blank {
                 let frames = frame - 1..end;
                 let leap = next.change.motion / speed;
                 repeats.push(Repeat { stop: self.stop(&frames, &cuts), frames, speed, leap, ends_in_cut });
