@@ -164,6 +164,7 @@ mod tests {
             let change = &mut frame.change;
             (change.motion, change.peak) = if index < 20 { (20.0, 60.0) } else { (change.motion.min(2.0), change.peak.min(4.0)) };
         }
+        picture.frames[53].change.motion = 4.0;
         let findings = fixture(picture).row::<Stutter>().findings;
         assert_eq!(findings.iter().map(|finding| finding.start).collect::<Vec<_>>(), [Some(1.96)]);
     }
