@@ -162,7 +162,8 @@ mod tests {
         let mut picture = Reel::new().pan(1, 50).hold(3).pan(1, 20).picture();
         for (index, frame) in picture.frames.iter_mut().enumerate() {
             let change = &mut frame.change;
-            (change.motion, change.peak) = if index < 20 { (20.0, 60.0) } else { (change.motion.min(2.0), change.peak.min(4.0)) };
+            (change.motion, change.peak) =
+                if index < 20 { (20.0, 60.0) } else { (change.motion.min(2.0), change.peak.min(4.0)) };
         }
         picture.frames[53].change.motion = 4.0;
         let findings = fixture(picture).row::<Stutter>().findings;
