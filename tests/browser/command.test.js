@@ -46,7 +46,7 @@ test("the terminal's report gives the fault and its fix, and a file's name canno
   const named = write("\x1b[2Jblack.mp4", readFileSync(black));
   const [csv, html] = ["out.csv", "out.html"].map((name) => path.join(scratch, name));
   const { stdout } = await vera(["check", named, "--export", csv, "--export", html]);
-  assert.match(stdout, /Black for 0\.80 s.*0:02\.000/);
+  assert.match(stdout, /Black for 0\.8 s.*0:02\.000/);
   assert.match(stdout, /declare it/i);
   assert.ok(!stdout.includes("\x1b"));
   assert.match(readFileSync(csv, "utf8"), /picture\.blank/);

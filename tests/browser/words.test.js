@@ -44,7 +44,7 @@ test("a caption track inside an MP4 is read without a model", async () => {
   assert.equal(asset.facts.cues, 2);
   assertResult(asset, "captions.present", "pass");
   assertNear(assertResult(asset, "captions.timing", "warn").findings[0].start, 1.6, 0.002);
-  assert.equal(assertResult(asset, "text.placeholder", "fail").findings[0].quote, "{{name}}");
+  assert.equal(assertResult(asset, "text.placeholder", "fail").findings.at(-1).quote, "{{name}}");
   assert.equal(asset.coverage.frames_read_for_text, undefined);
 });
 

@@ -32,7 +32,7 @@ export async function run({ file, order, progress, partial }: StageContext<Scree
   }
 }
 
-type ModelBytes = Awaited<ReturnType<typeof modelFile>>;
+type ModelBytes = Uint8Array<ArrayBuffer>;
 
 async function modelFiles(
   source: ModelSource,
