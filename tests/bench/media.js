@@ -39,6 +39,8 @@ function source(footage) {
   return ["-f", "lavfi", "-i", picture, "-f", "lavfi", "-i", "anoisesrc=color=pink:a=0.4:seed=1"];
 }
 
+export const SMALL = { width: 640, height: 360, megabits: 1 };
+
 /** H.264 at 30 frames a second, with AAC. */
 export function video(footage, { seconds = 60, width = 1920, height = 1080, megabits = 8 } = {}) {
   const fill = `fps=30,scale=${width}:${height}:force_original_aspect_ratio=increase,crop=${width}:${height}`;

@@ -4,7 +4,7 @@ import { printTable, race, ratio } from "./figures.js";
 import { explainer, narrated, repeated, video } from "./media.js";
 
 const MINUTE_S = 60;
-const LONG_MINUTES = 4;
+const LONG_MINUTES = 3;
 
 export async function measure({ footage, rounds }) {
   const minute = video(footage);

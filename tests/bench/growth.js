@@ -1,0 +1,30 @@
+// What ten times the length costs.
+import { write } from "../support/media.js";
+import { inBrowser } from "./contenders.js";
+import { printTable, ratio } from "./figures.js";
+import { SMALL, repeated, video } from "./media.js";
+
+function captions(cues) {
+  const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 23).replace(".", ",");
+  const cue = (_, n) => `${n + 1}\n${clock(n * 2)} --> ${clock(n * 2 + 1.8)}\nThis is cue number ${n + 1}.\n\n`;
+  return write(`${cues}.srt`, Array.from({ length: cues }, cue).join(""));
+}
+
+async function tenfold(name, short, long) {
+  const check = (file) => inBrowser([file], {}, { memory: true });
+  const [one, ten] = [await check(short), await check(long)];
+  const growth = (figure, digits) =>
+    `${one[figure].toFixed(digits)} to ${ten[figure].toFixed(digits)}: ${ratio(ten[figure], one[figure])}`;
+  return [name, growth("seconds", 1), growth("megabytes", 0)];
+}
+
+export async function measure({ footage }) {
+  const minute = video(footage, SMALL);
+  printTable(
+    ["Input", "Seconds", "Peak MB"],
+    [
+      await tenfold("1 and 10 minutes of 360p", minute, repeated(minute, 10)),
+      await tenfold("2,000 and 20,000 cues", captions(2_000), captions(20_000)),
+    ],
+  );
+}
