@@ -20,6 +20,9 @@ const LONGEST_WORD_S: f64 = 1.5;
 const SHORTEST_WORD_S: f64 = 0.2;
 /// Speech this long with no word in it was skipped.
 const SKIPPED_S: f64 = 0.7;
+/// No word of so few letters takes this long to say.
+const STRETCHED_LETTERS: usize = 7;
+const STRETCHED_S: f64 = 1.2;
 /// Under this mean confidence, the words are guesses at another language, or at noise.
 const UNDERSTOOD: f64 = 0.5;
 const FEWEST_WORDS_TO_TELL: usize = 8;
@@ -55,6 +58,16 @@ impl Window {
 
     fn extent(&self) -> Span {
         Span::new(self.clips[0].start, self.clips[self.clips.len() - 1].end)
+    }
+
+    /// The speech to hear again, and the rest. When the recogniser skips a sentence, it lays the next one's first words
+    /// over it, so both are in doubt.
+    fn split_by_doubt(&self, stretched: &[Span]) -> (Vec<Span>, Vec<Span>) {
+        let mut follows_one = false;
+        self.speech.iter().partition(|speech| {
+            let holds_one = stretched.iter().any(|word| speech.contains(word.start));
+            std::mem::replace(&mut follows_one, holds_one) || holds_one
+        })
     }
 
     /// Where a span of the window is on the player's clock: in the stretch of speech that holds most of it.
@@ -140,14 +153,18 @@ impl Transcriber {
         let mut words = without_loops(joined(tokens));
         words.iter_mut().for_each(|word| word.span = window.locate(word.span));
         start_with_the_speech(&mut words, &window.speech);
-        let unworded = window.speech.iter().flat_map(|speech| speech.without(words.iter().map(|word| word.span)));
-        let skipped: Vec<Span> = unworded.filter(|span| span.lasts(SKIPPED_S)).collect();
-        self.words.extend(words);
+        let stretched: Vec<Span> = words.iter().filter(|word| is_stretched(word)).map(|word| word.span).collect();
         if window.is_second_try {
-            self.unheard.extend(skipped);
-        } else if !skipped.is_empty() {
-            self.windows.push_front(Window::new(skipped, true));
+            self.unheard.extend(skipped(&window.speech, &words).into_iter().chain(stretched));
+        } else {
+            let (doubted, trusted) = window.split_by_doubt(&stretched);
+            words.retain(|word| !doubted.iter().any(|speech| (speech.start..=speech.end).contains(&word.span.start)));
+            let mut again: Vec<Vec<Span>> = doubted.into_iter().map(|speech| vec![speech]).collect();
+            again.extend(Some(skipped(&trusted, &words)).filter(|spans| !spans.is_empty()));
+            again.sort_by(|a, b| b[0].start.total_cmp(&a[0].start));
+            again.into_iter().for_each(|speech| self.windows.push_front(Window::new(speech, true)));
         }
+        self.words.extend(words);
         let needed = self.windows.front().map_or(u64::MAX, |next| sample_at(next.extent().start));
         self.kept.retain(|(first, run)| first + run.len() as u64 > needed);
     }
@@ -164,8 +181,19 @@ impl Transcriber {
             )));
         }
         self.words.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
-        Ok(Transcript { language: language.to_owned(), words: self.words, unheard: self.unheard })
+        Ok(Transcript { language: language.to_owned(), words: self.words, unheard: Span::merged(self.unheard, 0.0) })
     }
+}
+
+fn skipped(speech: &[Span], words: &[HeardWord]) -> Vec<Span> {
+    let unworded = speech.iter().flat_map(|speech| speech.without(words.iter().map(|word| word.span)));
+    unworded.filter(|span| span.lasts(SKIPPED_S)).collect()
+}
+
+/// Whether a short word is laid over far more speech than it could take. A figure may be long to say.
+fn is_stretched(word: &HeardWord) -> bool {
+    let is_short = word.text.chars().filter(|letter| letter.is_alphabetic()).count() <= STRETCHED_LETTERS;
+    is_short && word.span.lasts(STRETCHED_S) && !word.text.contains(char::is_numeric)
 }
 
 /// The detector knows when speech starts after a pause better than the recogniser does.
@@ -240,76 +268,4 @@ fn without_loops(mut words: Vec<HeardWord>) -> Vec<HeardWord> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn token(text: &str, start: f64, end: f64) -> RecognisedToken {
-        RecognisedToken { text: text.to_owned(), start, end, probability: 0.9, rivals: Vec::new() }
-    }
-
-    /// Each sample is its own time.
-    fn feed(transcriber: &mut Transcriber, seconds: std::ops::Range<u64>) {
-        for second in seconds {
-            let first = second * RATE as u64;
-            transcriber.push(&(first..first + RATE as u64).map(|sample| time_of(sample) as f32).collect::<Vec<_>>());
-        }
-    }
-
-    #[test]
-    fn silence_is_cut_out_and_words_return_to_their_times() {
-        let mut transcriber = Transcriber::new(&[Span::new(2.0, 3.0), Span::new(50.0, 51.0)]);
-        feed(&mut transcriber, 0..51);
-        assert!(transcriber.window(false).is_none());
-        feed(&mut transcriber, 51..52);
-        let sound = transcriber.window(false).unwrap();
-        assert_eq!((sound.len(), sound[0], sound[24_000]), (3 * RATE, 1.75, 49.75));
-        assert_eq!(transcriber.kept.iter().map(|(_, run)| run.len()).sum::<usize>(), 3 * RATE);
-        transcriber.hear(&[
-            token(" Hel", 0.0, 0.7),
-            token("lo", 0.7, 1.2),
-            token(",", 1.2, 1.3),
-            token(" you", 1.2, 2.5),
-        ]);
-        assert!(transcriber.window(true).is_none() && transcriber.kept.is_empty());
-        let words = transcriber.finish("tiny", "en").unwrap().words;
-        let placed: Vec<_> = words.iter().map(|word| (word.text.as_str(), word.span.start)).collect();
-        assert_eq!(placed, [("Hello,", 2.0), ("you", 50.0)]);
-    }
-
-    #[test]
-    fn a_word_that_absorbs_a_note_of_the_music_stays_with_the_speech() {
-        let window = Window::new(vec![Span::new(0.25, 0.5), Span::new(0.9, 3.0)], false);
-        assert_eq!(window.locate(Span::new(0.25, 1.1)), Span::new(0.9, 1.1));
-    }
-
-    #[test]
-    fn no_window_is_longer_than_the_model_hears() {
-        let speech: Vec<Span> =
-            (0..200).map(|n| Span::new(f64::from(n) * 21.0, f64::from(n * 21 + n % 20 + 1))).collect();
-        let windows = Transcriber::new(&speech).windows;
-        assert!(windows.iter().all(|window| total_seconds(window.clips.clone()) <= WINDOW_S));
-        assert_eq!(windows.into_iter().flat_map(|window| window.speech).collect::<Vec<_>>(), speech);
-    }
-
-    #[test]
-    fn skipped_speech_gets_one_more_try_and_is_then_reported() {
-        let mut transcriber = Transcriber::new(&[Span::new(1.0, 2.0), Span::new(4.0, 6.0)]);
-        feed(&mut transcriber, 0..7);
-        let looping = (0..20).map(|_| token(" again", 1.3, 1.3));
-        transcriber.hear(&[token(" Once", 0.25, 1.25)].into_iter().chain(looping).collect::<Vec<_>>());
-        assert_eq!(transcriber.window(false).unwrap()[0], 3.75);
-        transcriber.hear(&[]);
-        assert!(transcriber.window(true).is_none());
-        let transcript = transcriber.finish("tiny", "en").unwrap();
-        assert_eq!((transcript.words.len(), transcript.unheard), (1, vec![Span::new(4.0, 6.0)]));
-    }
-
-    #[test]
-    fn guesswork_is_refused_with_the_remedy() {
-        let mut transcriber = Transcriber::new(&[Span::new(0.0, 5.0)]);
-        let guess =
-            |n| RecognisedToken { probability: 0.2, ..token(" la", f64::from(n) / 2.0, f64::from(n + 1) / 2.0) };
-        transcriber.hear(&(0..10).map(guess).collect::<Vec<_>>());
-        assert!(transcriber.finish("tiny", "en").unwrap_err().message.contains("multilingual"));
-    }
-}
+mod tests;
