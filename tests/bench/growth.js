@@ -3,10 +3,10 @@ import { write } from "../support/media.js";
 import { inBrowser } from "./contenders.js";
 import { printTable, ratio } from "./figures.js";
 import { SMALL, repeated, video } from "./media.js";
+import { srtTime } from "../support/captions.js";
 
 function captions(cues) {
-  const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 23).replace(".", ",");
-  const cue = (_, n) => `${n + 1}\n${clock(n * 2)} --> ${clock(n * 2 + 1.8)}\nThis is cue number ${n + 1}.\n\n`;
+  const cue = (_, n) => `${n + 1}\n${srtTime(n * 2)} --> ${srtTime(n * 2 + 1.8)}\nThis is cue number ${n + 1}.\n\n`;
   return write(`${cues}.srt`, Array.from({ length: cues }, cue).join(""));
 }
 

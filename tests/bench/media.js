@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { CACHE } from "../../scripts/lib/run.js";
+import { srtTime } from "../support/captions.js";
 
 const FOLDER = path.join(CACHE, "bench");
 const TAGS = ["-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-movflags", "+faststart"];
@@ -77,11 +78,10 @@ function narration() {
   const placed = takes.map((_, n) => `[${n}]adelay=${SPEECH_STARTS_S * 1000},apad=whole_dur=${SLIDE_S}[t${n}];`);
   const joined = `${placed.join("")}${takes.map((_, n) => `[t${n}]`).join("")}concat=n=${takes.length}:v=0:a=1`;
   const inputs = takes.map((take) => ["-i", take]);
-  const clock = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 23).replace(".", ",");
   const cues = SLIDES.map(([, line], n) => {
     const probe = ["-v", "error", "-show_entries", "format=duration", "-of", "csv=p=0", takes[n]];
     const [start, length] = [n * SLIDE_S + SPEECH_STARTS_S, Number(execFileSync("ffprobe", probe))];
-    return `${n + 1}\n${clock(start)} --> ${clock(start + length)}\n${line}\n\n`;
+    return `${n + 1}\n${srtTime(start)} --> ${srtTime(start + length)}\n${line}\n\n`;
   });
   return {
     sound: encoded("narration.wav", inputs, "-filter_complex", joined),

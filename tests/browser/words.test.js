@@ -4,13 +4,13 @@ import { after, test } from "node:test";
 import { openEngine } from "../support/browser.js";
 import { clip, ffmpeg, write } from "../support/media.js";
 import { assertNear, assertResult, assetOf, rowOf } from "../support/report.js";
+import { srtTime } from "../support/captions.js";
 
 const engine = await openEngine();
 after(() => engine.close());
 
-const time = (seconds) => new Date(seconds * 1000).toISOString().slice(11, 23).replace(".", ",");
 const srt = (cues) =>
-  cues.map(([from, to, text], n) => `${n + 1}\n${time(from)} --> ${time(to)}\n${text}\n\n`).join("");
+  cues.map(([from, to, text], n) => `${n + 1}\n${srtTime(from)} --> ${srtTime(to)}\n${text}\n\n`).join("");
 const vtt = (cues) => `WEBVTT\n\n${srt(cues).replace(/,(?=\d{3})/g, ".")}`;
 const CUES = [
   [0.2, 1.4, "Café at nine."],

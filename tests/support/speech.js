@@ -1,6 +1,7 @@
 // Narration for tests, spoken by eSpeak NG, with the time of each line.
 import { execFileSync } from "node:child_process";
 import { ffmpeg, write } from "./media.js";
+import { srtTime } from "./captions.js";
 
 const RATE = 16_000;
 const LEAD_S = 1;
@@ -77,8 +78,7 @@ export function narration(name, lines, { marginLu, music = tune } = {}) {
 }
 
 export function srt(name, cues) {
-  const stamp = (time) => new Date(Math.round(time * 1000)).toISOString().slice(11, 23).replace(".", ",");
-  const block = ({ start, end, text }, index) => `${index + 1}\n${stamp(start)} --> ${stamp(end)}\n${text}\n\n`;
+  const block = ({ start, end, text }, index) => `${index + 1}\n${srtTime(start)} --> ${srtTime(end)}\n${text}\n\n`;
   return write(name, cues.map(block).join(""));
 }
 
