@@ -1,13 +1,10 @@
 // The built site in Firefox, which Playwright cannot drive without a build of its own.
-import { existsSync } from "node:fs";
-import path from "node:path";
 import puppeteer from "puppeteer-core";
+import { findOnPath } from "../../www/cli/dist/browser.js";
 import { serveSite } from "./browser.js";
 
 function findFirefox() {
-  const folders = process.env.PATH.split(path.delimiter);
-  const usual = ["firefox-esr", "firefox"].flatMap((name) => folders.map((folder) => path.join(folder, name)));
-  const found = process.env.VERA_FIREFOX ?? usual.find((file) => existsSync(file));
+  const found = process.env.VERA_FIREFOX ?? findOnPath(["firefox-esr", "firefox"]);
   if (!found) throw new Error("Install Firefox, or set VERA_FIREFOX to its path.");
   return found;
 }

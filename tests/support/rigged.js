@@ -58,7 +58,7 @@ export async function openRigged() {
       return response.end(JSON.stringify((await current.onCue(count, name)) ?? null));
     }
     if (current.refused?.test(url)) return response.writeHead(503).end();
-    if (!current.rig || !/^\/assets\/(stage|lane)\.worker-[\w-]+\.js$/.test(url)) return files(request, response);
+    if (!current.rig || !/^\/assets\/stage\.worker-[\w-]+\.js$/.test(url)) return files(request, response);
     const rigging = `(${current.rig})((${tools})(), ${JSON.stringify(current.given)});`;
     response.writeHead(200, { "content-type": "text/javascript" }).end(rigging + readFileSync(SITE + url));
   });

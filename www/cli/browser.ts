@@ -41,11 +41,15 @@ const CALLING_FEATURES = [
 ];
 const FLAGS = ["--disable-quic", `--disable-features=${[...UNSEEN_FEATURES, ...CALLING_FEATURES].join()}`];
 
-export function findBrowser(): string {
-  const chosen = process.env.VERA_BROWSER;
+/** The first of these programs that is installed. */
+export function findOnPath(programs: string[]): string | undefined {
   const folders = (process.env.PATH ?? "").split(path.delimiter);
-  const usual = [...PROGRAMS.flatMap((program) => folders.map((folder) => path.join(folder, program))), ...INSTALLED];
-  const found = (chosen ? [chosen] : usual).find((file) => existsSync(file));
+  return programs.flatMap((program) => folders.map((folder) => path.join(folder, program))).find(existsSync);
+}
+
+function findBrowser(): string {
+  const chosen = process.env.VERA_BROWSER;
+  const found = chosen ? [chosen].find(existsSync) : (findOnPath(PROGRAMS) ?? INSTALLED.find(existsSync));
   if (found) return found;
   throw new CommandError(
     chosen

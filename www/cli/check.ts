@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import type { JSHandle, Page } from "playwright-core";
 import type { AssetProgress, ExportFormat, Job, JobOptions, Report, Verdict } from "../src/engine/index.ts";
 import { listFiles, type GivenFile } from "./files.ts";
-import { GATE_FLAGS, GATE_HELP, afterCheck, gateOptions } from "./gate.ts";
+import { GATE_FLAGS, GATE_HELP, gateOptions, sendMessage } from "./gate.ts";
 import { ProgressBar } from "./progress.ts";
 import { handOver, readWith, withEngine } from "./session.ts";
 import { CommandError } from "./usage.ts";
@@ -63,7 +63,7 @@ export async function check(args: string[]): Promise<number> {
     process.stdout.write(values.json ? `${json}\n` : await written(hasColour ? "coloured_text" : "text"));
     for (const { location, format } of exports) writeFileSync(location, await written(format));
     const report = JSON.parse(json) as Report;
-    await afterCheck(report, values);
+    sendMessage(report, values);
     return EXIT[report.verdict];
   }, values.models);
 }

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import path from "node:path";
+import { isClutter } from "../src/clutter.ts";
 import { CommandError } from "./usage.ts";
 
 export interface GivenFile {
@@ -9,16 +10,13 @@ export interface GivenFile {
   path: string;
 }
 
-/** What operating systems leave in folders. */
-const CLUTTER = /^(\..*|thumbs\.db|desktop\.ini|__MACOSX)$/i;
-
 export function requireFile(location: string): string {
   if (!statSync(location, { throwIfNoEntry: false })?.isFile()) throw new CommandError(`${location}: no such file.`);
   return path.resolve(location);
 }
 
 function walk(folder: string): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => !CLUTTER.test(entry.name));
+  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => !isClutter(entry.name));
   entries.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
   return entries.flatMap((entry) => {
     const location = path.resolve(folder, entry.name);

@@ -55,7 +55,7 @@ export async function gateOptions(values: GateValues, page: Page): Promise<Pick<
   };
 }
 
-export async function afterCheck(report: Report, { messages }: GateValues): Promise<void> {
+export function sendMessage(report: Report, { messages }: GateValues): void {
   const line = `${JSON.stringify(report.gate.message)}\n`;
   if (messages === "-") process.stderr.write(line);
   else if (messages !== undefined) appendFileSync(messages, line);

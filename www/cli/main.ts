@@ -1,8 +1,8 @@
 import manifest from "../../package.json";
 import { CHECK_HELP, check } from "./check.ts";
+import { COMMANDS as REPORT_COMMANDS } from "./reports.ts";
 import { SERVE_HELP, serve } from "./serve.ts";
 import { CommandError } from "./usage.ts";
-import { COMMANDS as REPORT_COMMANDS } from "./verify.ts";
 
 const USAGE_EXIT = 2;
 

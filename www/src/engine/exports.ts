@@ -1,5 +1,6 @@
 import type { ExportFormat, Report, Still } from "#core";
 import { FrameReader } from "./frame-reader.ts";
+import { dataUrl } from "./gate/render.ts";
 import { callCore } from "./judge.ts";
 
 export type { ExportFormat };
@@ -33,5 +34,6 @@ async function takeStills(report: Report, stills: Still[], files: readonly (File
 }
 
 async function base64(blob: Blob): Promise<string> {
-  return btoa(Array.from(new Uint8Array(await blob.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+  const url = await dataUrl(blob);
+  return url.slice(url.indexOf(",") + 1);
 }

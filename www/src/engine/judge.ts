@@ -9,10 +9,13 @@ export type JobMethod = Extract<FunctionNames<core.CoreJob>, string>;
 
 let thread: Thread<JudgeApi> | undefined;
 
+export function startJudge(): Thread<JudgeApi> {
+  return new Thread(new Worker(new URL("./judge.worker.ts", import.meta.url), { type: "module" }));
+}
+
+/** The one that the jobs share. */
 export function judge(): Thread<JudgeApi> {
-  if (!thread || thread.hasEnded) {
-    thread = new Thread(new Worker(new URL("./judge.worker.ts", import.meta.url), { type: "module" }));
-  }
+  if (!thread || thread.hasEnded) thread = startJudge();
   return thread;
 }
 

@@ -7,9 +7,5 @@ export function download(file: File): void {
 }
 
 export function downloadJson(name: string, value: unknown): void {
-  download(jsonFile(name, value));
-}
-
-export function jsonFile(name: string, value: unknown): File {
-  return new File([`${JSON.stringify(value, null, 2)}\n`], name, { type: "application/json" });
+  download(new File([`${JSON.stringify(value, null, 2)}\n`], name, { type: "application/json" }));
 }

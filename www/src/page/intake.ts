@@ -1,14 +1,10 @@
 /** The ways that files come in: dropped, pasted, picked, or the sample. */
+import { isClutter } from "../clutter.ts";
 import { notices } from "./state/notices.ts";
 import { review, type GivenFile } from "./state/review.ts";
 
 const SAMPLE = ["sample.mp4", "sample.srt", "sample.plan.json"];
 const NAMES = new Intl.Collator("en", { numeric: true });
-
-/** What operating systems and tools leave in a folder. */
-function isClutter(name: string): boolean {
-  return name.startsWith(".") || ["thumbs.db", "desktop.ini", "__macosx"].includes(name.toLowerCase());
-}
 
 function loose(file: File): GivenFile {
   return { file, path: file.name };

@@ -1,8 +1,6 @@
 /** Reading, verifying and deciding on finished reports. */
 import type { DecisionRequest, DroppedCopy, Recipients, Report, Verification } from "#core";
-import { callCore } from "../judge.ts";
-import type { JudgeApi } from "../judge.worker.ts";
-import { Thread } from "../thread.ts";
+import { callCore, startJudge } from "../judge.ts";
 
 /** Rejects with a `UsageError` for a file that is not a report. */
 export function readReport(file: File): Promise<Report> {
@@ -29,7 +27,7 @@ export function verifyReport(report: File | Report, files: Iterable<File> = []):
 
 /** Digesting a large file takes seconds, which running jobs should not wait for. */
 async function aside<T>(name: "sha256OfFile" | "verifyReport", ...args: unknown[]): Promise<T> {
-  const thread = new Thread<JudgeApi>(new Worker(new URL("../judge.worker.ts", import.meta.url), { type: "module" }));
+  const thread = startJudge();
   try {
     return (await thread.call((api) => api.callCore(name, args))) as T;
   } finally {

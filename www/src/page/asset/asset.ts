@@ -8,7 +8,7 @@ import { PageElement } from "../element.ts";
 import { editPlan, planFileName } from "../forms/open.ts";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
 import { examined } from "../report/summary.ts";
-import { entryBadge, entryControl } from "../report/files.ts";
+import { entryBadge, entryControl } from "../report/entry-status.ts";
 import { domainBadges } from "../report/verdict.ts";
 import { desk, isInCell, type Cell } from "../state/desk.ts";
 import { bySeriousness, byTime, itemsOf, type Item } from "../state/items.ts";

@@ -1,22 +1,15 @@
 import type { GateSettings } from "#core";
 import type { JobOptions } from "../../engine/job.ts";
+import { readStored, writeStored } from "../state/local-storage.ts";
 import { Store } from "../state/store.ts";
 
 const KEY = "vera.gate/1";
 
 export type GateChoices = Pick<GateSettings, "judge" | "recipients">;
 
-function stored(): GateChoices {
-  try {
-    return { ...(JSON.parse(localStorage.getItem(KEY) ?? "{}") as GateChoices) };
-  } catch {
-    return {};
-  }
-}
-
 /** The judge's endpoint and the messages' recipients. The judge's key is never stored: it lasts until a reload. */
 class GatePreferences extends Store {
-  choices = stored();
+  choices: GateChoices = readStored(KEY);
   key = "";
 
   /** Nothing is approved at first, so the judge gets nothing that a person has not been shown. */
@@ -28,11 +21,7 @@ class GatePreferences extends Store {
   choose(choices: GateChoices, key = this.key): void {
     this.choices = { ...this.choices, ...choices };
     this.key = key;
-    try {
-      localStorage.setItem(KEY, JSON.stringify(this.choices));
-    } catch {
-      // With storage blocked, the choices last for this visit.
-    }
+    writeStored(KEY, this.choices);
     this.changed();
   }
 }

@@ -4,20 +4,17 @@ import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import type { Domain } from "#core";
 import { PageElement } from "../element.ts";
-import { badge, toneIcon, toneLabel, type Tone } from "../parts/badge.ts";
-import { isGap, isRetryable, itemsOf, tally, type Item } from "../state/items.ts";
-import { isDeepening, isWorking, review, type Entry } from "../state/review.ts";
+import { toneIcon, toneLabel, type Tone } from "../parts/badge.ts";
+import { isGap, itemsOf, tally, type Item } from "../state/items.ts";
+import { isDeepening, review, type Entry } from "../state/review.ts";
 import { addressOf, route } from "../state/route.ts";
 import { DOMAINS, kindOf, number } from "../words.ts";
+import { entryBadge, entryControl, toneOf } from "./entry-status.ts";
 import { activityOf } from "./progress.ts";
 
 /** With fewer files than this there is nothing to search for. */
 const FILTER_FROM = 8;
 const TONES: Tone[] = ["fail", "incomplete", "pass_with_warnings", "pass", "working"];
-
-function toneOf(entry: Entry): Tone {
-  return review.isPending(entry) ? "working" : entry.report.verdict;
-}
 
 function pathOf({ report: { folder, name } }: Entry): string {
   return folder ? `${folder}/${name}` : name;
@@ -36,25 +33,6 @@ function detailOf(entry: Entry, items: readonly Item[]): string | undefined {
   if (review.isPending(entry)) return progress.state === "queued" && !isDeepening(entry) ? "" : activityOf(entry);
   const isExplained = report.verdict === "incomplete" && (review.job || progress.state === "done");
   return (isExplained && report.rows.find(isGap)?.reason) || items[0]?.finding.message;
-}
-
-export function entryBadge(entry: Entry): TemplateResult {
-  const tone = toneOf(entry);
-  if (tone === "working") return entry.progress.state === "queued" ? badge("not_run", "Waiting") : badge(tone);
-  const wasStopped = entry.progress.state === "cancelled" && tone === "incomplete";
-  return wasStopped ? badge(tone, review.job ? "Cancelled" : "Not finished") : badge(tone);
-}
-
-/** Cancel or Retry, for one file. */
-export function entryControl(entry: Entry, tabindex = 0): TemplateResult | typeof nothing {
-  const canCancel = review.isWorking && isWorking(entry);
-  const canRetry = review.job && !review.isPending(entry) && entry.report.rows.some(isRetryable);
-  if (!canCancel && !canRetry) return nothing;
-  const label = canCancel ? "Cancel" : "Retry";
-  const act = (): unknown => (canCancel ? review.cancel(entry.index) : review.retry(entry.index));
-  return html`<button class="quiet small" tabindex=${tabindex} aria-label="${label} ${entry.report.name}" @click=${act}>
-    ${label}
-  </button>`;
 }
 
 /** The job's files with their verdicts: a table, or beside an open file a list. Arrow keys move through it. */

@@ -15,7 +15,7 @@ export interface Item {
 }
 
 /** From most to least serious. */
-export const ITEM_TONES: readonly ItemTone[] = ["fail", "uncertain", "warn", "waived", "note"];
+const ITEM_TONES: readonly ItemTone[] = ["fail", "uncertain", "warn", "waived", "note"];
 const VERDICTS: readonly Verdict[] = ["fail", "incomplete", "pass_with_warnings", "pass"];
 
 const listed = new WeakMap<AssetReport, Item[]>();

@@ -1,4 +1,5 @@
 import type { Settings } from "#core";
+import { readStored, writeStored } from "./local-storage.ts";
 import { Store } from "./store.ts";
 
 const KEY = "vera.preferences/1";
@@ -10,25 +11,13 @@ export interface Choices extends Pick<Settings, "profile" | "deep" | "models"> {
   reviewer?: string;
 }
 
-function stored(): Choices {
-  try {
-    return { ...(JSON.parse(localStorage.getItem(KEY) ?? "{}") as Choices) };
-  } catch {
-    return {};
-  }
-}
-
 /** What the user chose last time. */
 class Preferences extends Store {
-  choices = stored();
+  choices: Choices = readStored(KEY);
 
   choose(choices: Choices): void {
     this.choices = { ...this.choices, ...choices };
-    try {
-      localStorage.setItem(KEY, JSON.stringify(this.choices));
-    } catch {
-      // With storage blocked, the choices last for this visit.
-    }
+    writeStored(KEY, this.choices);
     this.changed();
   }
 }

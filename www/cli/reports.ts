@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import type { Choice, Report, Verification } from "#core";
 import { requireFile } from "./files.ts";
-import { MESSAGE_FLAGS, afterCheck, prepareMessages, readReports } from "./gate.ts";
+import { MESSAGE_FLAGS, prepareMessages, readReports, sendMessage } from "./gate.ts";
 import { handOver, readWith, withEngine } from "./session.ts";
 import { CommandError } from "./usage.ts";
 
@@ -73,7 +73,7 @@ async function decide(args: string[]): Promise<number> {
   });
   writeFileSync(location, `${decided}\n`);
   const report = JSON.parse(decided) as Report;
-  await afterCheck(report, values);
+  sendMessage(report, values);
   console.log(report.gate.message.line);
   return 0;
 }

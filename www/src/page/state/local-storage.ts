@@ -1,0 +1,16 @@
+/** Empty when nothing is stored under the key, or it cannot be read. */
+export function readStored<Value extends object>(key: string): Partial<Value> {
+  try {
+    return { ...(JSON.parse(localStorage.getItem(key) ?? "{}") as Partial<Value>) };
+  } catch {
+    return {};
+  }
+}
+
+export function writeStored(key: string, value: object): void {
+  try {
+    localStorage.setItem(key, JSON.stringify(value));
+  } catch {
+    // With storage blocked, the choices last for this visit.
+  }
+}
