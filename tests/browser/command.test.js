@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { VERA, vera } from "../support/command.js";
@@ -34,6 +34,31 @@ test("a folder is one job: its plan names the scene, and a broken file costs no 
   assertNear(finding.start, 2, 0.001);
   assertNear(finding.end, 2.8, 0.001);
   assert.equal(finding.comp_id, "proof");
+});
+
+test("a linked folder is checked once, and a link that leads nowhere is refused", async () => {
+  const job = path.dirname(write("linked/note.txt", "Come and ride."));
+  write("linked/v2/other.txt", "We open at nine.");
+  symlinkSync(path.dirname(write("elsewhere/empty.mp4", "")), path.join(job, "renders"));
+  symlinkSync("v2", path.join(job, "latest"));
+  symlinkSync(job, path.join(job, "v2/loop"));
+  const { status, stdout } = await vera(["check", job, "--json"]);
+  const paths = JSON.parse(stdout).assets.map(({ folder, name }) => path.join(folder ?? "", name));
+  assert.deepEqual([status, paths], [1, ["note.txt", "v2/other.txt", "renders/empty.mp4"]]);
+
+  symlinkSync(path.join(scratch, "unmounted/final.mp4"), path.join(job, "final.mp4"));
+  const refused = await vera(["check", job]);
+  assert.equal(refused.status, 2);
+  assert.match(refused.stderr, /final\.mp4: the link leads nowhere/);
+});
+
+test("a history inside the checked folder is no asset, and one that holds the folder hides nothing", async () => {
+  const job = path.dirname(write("kept/note.txt", "Come and ride."));
+  const history = path.dirname(write("kept/reports/old.json", "{}"));
+  const checked = async (folder) =>
+    JSON.parse((await vera(["check", job, "--history", folder, "--json"])).stdout).assets.map(({ name }) => name);
+  assert.deepEqual(await checked(history), ["note.txt"]);
+  assert.deepEqual(await checked(job), ["note.txt", "old.json"]);
 });
 
 test("a required check that cannot run exits 3", async () => {

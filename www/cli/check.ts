@@ -3,7 +3,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import type { JSHandle, Page } from "playwright-core";
 import type { AssetProgress, ExportFormat, Job, JobOptions, Report, Verdict } from "../src/engine/index.ts";
-import { listFiles, type GivenFile } from "./files.ts";
+import { listFiles, requireFile, type GivenFile } from "./files.ts";
 import { GATE_FLAGS, GATE_HELP, gateOptions, sendMessage } from "./gate.ts";
 import { ProgressBar } from "./progress.ts";
 import { handOver, readWith, withEngine } from "./session.ts";
@@ -44,7 +44,9 @@ const FORMATS: Record<string, ExportFormat> = {
 
 export async function check(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: FLAGS });
-  const given = withoutOwnFiles(listFiles(positionals), positionals, values);
+  const listed = listFiles(positionals, values.history === undefined ? [] : [values.history]);
+  const given = withoutOwnFiles(listed, positionals, values);
+  for (const { location } of given) requireFile(location);
   if (given.length === 0) throw new CommandError("there is no file to check. See `vera check --help`.");
   const exports = (values.export ?? []).map((location) => ({ location, format: exportFormat(location, given) }));
   const hasColour = process.stdout.isTTY && process.stdout.hasColors();
@@ -74,6 +76,7 @@ function withoutOwnFiles(files: GivenFile[], named: string[], flags: Flags): Giv
     flags.plan,
     flags.profile,
     flags.previous,
+    flags.history,
     flags.messages,
     flags.recipients,
     flags["published-copy"],

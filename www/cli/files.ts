@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import path from "node:path";
 import { isClutter } from "../src/clutter.ts";
 import { CommandError } from "./usage.ts";
@@ -11,24 +11,43 @@ export interface GivenFile {
 }
 
 export function requireFile(location: string): string {
-  if (!statSync(location, { throwIfNoEntry: false })?.isFile()) throw new CommandError(`${location}: no such file.`);
-  return path.resolve(location);
+  if (statSync(location, { throwIfNoEntry: false })?.isFile()) return path.resolve(location);
+  const isBrokenLink = !existsSync(location) && lstatSync(location, { throwIfNoEntry: false });
+  throw new CommandError(`${location}: ${isBrokenLink ? "the link leads nowhere" : "no such file"}.`);
 }
 
-function walk(folder: string): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => !isClutter(entry.name));
-  entries.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
-  return entries.flatMap((entry) => {
-    const location = path.resolve(folder, entry.name);
-    if (entry.isDirectory()) return walk(location);
-    return statSync(location, { throwIfNoEntry: false })?.isFile() ? [location] : [];
-  });
+function isFolder(location: string): boolean {
+  return statSync(location, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
-export function listFiles(targets: string[]): GivenFile[] {
-  const isFolder = (target: string): boolean => statSync(target, { throwIfNoEntry: false })?.isDirectory() ?? false;
+/** Links to folders are followed last, so a folder that is reached twice is read once, and under its own name. */
+function walk(root: string, leftOut: string[]): string[] {
+  const seen = new Set(leftOut.filter(isFolder).map((folder) => realpathSync(folder)));
+  seen.delete(realpathSync(root));
+  const starts = [root];
+  const read = (folder: string): string[] => {
+    const real = realpathSync(folder);
+    if (seen.has(real)) return [];
+    seen.add(real);
+    const entries = readdirSync(folder, { withFileTypes: true }).filter((entry) => !isClutter(entry.name));
+    entries.sort((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }));
+    return entries.flatMap((entry) => {
+      const location = path.resolve(folder, entry.name);
+      if (entry.isDirectory()) return read(location);
+      const target = statSync(location, { throwIfNoEntry: false });
+      if (target?.isDirectory()) starts.push(location);
+      return !target || target.isFile() ? [location] : [];
+    });
+  };
+  const found: string[][] = [];
+  for (const start of starts) found.push(read(start));
+  return found.flat();
+}
+
+/** A folder's broken links are listed too, for the caller to refuse. The subfolders in `leftOut` are not read. */
+export function listFiles(targets: string[], leftOut: string[] = []): GivenFile[] {
   const locations = [
-    ...new Set(targets.flatMap((target) => (isFolder(target) ? walk(target) : [requireFile(target)]))),
+    ...new Set(targets.flatMap((target) => (isFolder(target) ? walk(target, leftOut) : [requireFile(target)]))),
   ];
   let shared = path.dirname(locations[0] ?? "");
   const isOutside = (location: string): boolean => path.relative(shared, location).startsWith(`..${path.sep}`);

@@ -1,5 +1,5 @@
 /** The gate's part of `vera check`: earlier reports, the judge, and the pipeline's message. */
-import { appendFileSync, closeSync, openSync } from "node:fs";
+import { appendFileSync, closeSync, existsSync, openSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { JudgeSettings, Recipients, Report } from "#core";
 import type { JobOptions } from "../src/engine/job.ts";
@@ -76,7 +76,7 @@ export async function readReports(page: Page, targets: string[]): Promise<Report
   const locations = listFiles(targets).map(({ location }) => location);
   const files = await handOver(
     page,
-    locations.filter((location) => /\.json$/i.test(location)),
+    locations.filter((location) => /\.json$/i.test(location) && existsSync(location)),
   );
   const { json, refusals } = await files.evaluate(async (files) => {
     const read = await Promise.allSettled(files.map((file) => window.vera.readReport(file)));
