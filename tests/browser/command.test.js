@@ -4,7 +4,9 @@ import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
+import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { listen } from "../support/browser.js";
 import { VERA, vera } from "../support/command.js";
 import { clip, scratch, write } from "../support/media.js";
 import { assertNear, assertResult, assetOf } from "../support/report.js";
@@ -66,6 +68,23 @@ test("a required check that cannot run exits 3", async () => {
   const { status, stdout } = await vera(["check", write("note.txt", "Come and ride."), "--plan", plan, "--json"]);
   assert.deepEqual([status, JSON.parse(stdout).verdict], [3, "incomplete"]);
 });
+
+for (const signal of ["SIGINT", "SIGTERM"]) {
+  test(`${signal} stops the check, and what was finished is still printed and exported`, async (t) => {
+    // The address never answers, so the check is still running when it is asked for.
+    const server = await listen(() => command.kill(signal));
+    t.after(server.close);
+    const plan = write("stopped.json", JSON.stringify({ published: { url: `${server.origin}/clean.mp4` } }));
+    const saved = path.join(scratch, `${signal}.json`);
+    const command = spawn(process.execPath, [VERA, "check", clean, "--plan", plan, "--json", "--export", saved]);
+    const [printed, [status]] = await Promise.all([text(command.stdout), once(command, "exit")]);
+    assert.equal(status, 3);
+    const report = JSON.parse(printed);
+    assertResult(report.assets[0], "file.published", "not_run");
+    assertResult(report.assets[0], "file.fast_start", "pass");
+    assert.deepEqual(JSON.parse(readFileSync(saved, "utf8")), report);
+  });
+}
 
 test("the terminal's report gives the fault and its fix, and a file's name cannot drive the terminal", async () => {
   const named = write("\x1b[2Jblack.mp4", readFileSync(black));

@@ -5,6 +5,7 @@ import type { JSHandle, Page } from "playwright-core";
 import type { AssetProgress, ExportFormat, Job, JobOptions, Report, Verdict } from "../src/engine/index.ts";
 import { listFiles, requireFile, type GivenFile } from "./files.ts";
 import { GATE_FLAGS, GATE_HELP, gateOptions, sendMessage } from "./gate.ts";
+import { onInterrupt } from "./interrupt.ts";
 import { ProgressBar } from "./progress.ts";
 import { handOver, readWith, withEngine } from "./session.ts";
 import { CommandError } from "./usage.ts";
@@ -130,6 +131,12 @@ async function openJob(page: Page, given: GivenFile[], options: JobOptions): Pro
 async function runJob(page: Page, job: JSHandle<Job>): Promise<string> {
   const bar = new ProgressBar(await job.evaluate(({ files }) => files.map(({ name }) => name)));
   await page.exposeFunction("showProgress", (progress: AssetProgress) => bar.update(progress));
+  onInterrupt(() => {
+    bar.clear();
+    console.error("vera: stopping, to report what is finished.");
+    // A browser that has gone fails the run below too.
+    job.evaluate((job) => job.cancel()).catch(() => undefined);
+  });
   try {
     return await job.evaluate(async (job) => {
       job.on("progress", Reflect.get(window, "showProgress"));
