@@ -163,6 +163,23 @@ test("an aborted check rejects, and leaves no worker decoding", async () => {
   await ended;
 });
 
+test("a task is sent its own file and its reference images, and not the whole batch", async () => {
+  const logo = ffmpeg("logo.png", "-i", fine, "-frames:v", 1);
+  const zones = [{ name: "logo", box: [0, 0, 1, 1], reference: "logo.png" }];
+  const { page, check } = await site.visit();
+  await page.evaluate(() => {
+    const post = Worker.prototype.postMessage;
+    globalThis.sent = [];
+    Worker.prototype.postMessage = function (message, ...rest) {
+      const { task, files } = message.argumentList?.[0]?.value ?? {};
+      if (task?.stage === "tracks") globalThis.sent.push(Object.values(files).map(({ name }) => name));
+      post.call(this, message, ...rest);
+    };
+  });
+  await check([fine, note, logo, write("fine.plan.json", JSON.stringify({ zones }))]);
+  assert.deepEqual(await page.evaluate(() => globalThis.sent), [["fine.mp4", "logo.png"]]);
+});
+
 test("lanes give the result of a single pass", async () => {
   const flashes = "drawbox=c=white:t=fill:enable='between(n,110,135)*mod(n,2)'";
   const shape = { seconds: 22, size: "160x90", rate: 15, vf: `${faults},${flashes}` };
