@@ -8,6 +8,9 @@ import { blanked, cut, overwritten, seeded, spoiled } from "../support/damage.js
 import { clip, ffmpeg, write } from "../support/media.js";
 import { assertNear, assertResult, assetOf, rowOf } from "../support/report.js";
 
+/** A codec's delay and padding, which a declared length may include. */
+const SOUND_SLACK_S = 0.1;
+
 const good = clip("good.mp4", { size: "320x180", options: ["-g", 25, "-sc_threshold", 0] });
 const from = (name, ...options) => ffmpeg(name, "-i", good, options);
 const said = (asset) =>
@@ -125,12 +128,18 @@ test("seeded cuts and byte changes give no crash, no hang, and no pass for a par
       for (let left = below(4); left >= 0; left--) bytes[below(bytes.length)] = [0, 255, below(256)][below(3)];
     });
   });
+  let withSound = 0;
   for (const asset of (await engine.check(files)).assets) {
     const { name, coverage } = asset;
     const { result } = name.startsWith("cut")
       ? assertResult(asset, "file.decode", "fail")
       : rowOf(asset, "file.decode");
     assert.doesNotMatch(JSON.stringify(asset.rows), /stopped unexpectedly|still being read/, name);
-    if (result === "pass" || result === "warn") assert.equal(coverage.frames, coverage.frames_declared, name);
+    if (result !== "pass" && result !== "warn") continue;
+    assert.equal(coverage.frames, coverage.frames_declared, name);
+    const { audio_seconds: heard = 0, audio_seconds_declared: declared = 0 } = coverage;
+    assert.ok(heard >= declared - SOUND_SLACK_S, `${name}: ${heard} of ${declared} s of sound`);
+    if (heard > 0) withSound++;
   }
+  assert.ok(withSound > 0, "no file with sound passed, so none was compared");
 });

@@ -4,7 +4,7 @@ import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { overwritten } from "../support/damage.js";
 import { clip, ffmpeg, write } from "../support/media.js";
-import { assertResult } from "../support/report.js";
+import { assertResult, rowOf } from "../support/report.js";
 import { openRigged } from "../support/rigged.js";
 
 const faults = "drawbox=c=black:t=fill:enable='between(n,40,59)'";
@@ -146,6 +146,13 @@ test("a cancel at any moment is no pass, keeps what was finished, and a retry co
     if (stopped.verdict !== "incomplete") assert.deepEqual(measured(stopped), measured(whole));
     assert.deepEqual(measured(retried), measured(whole));
   }
+  // Each of these rests on one stage: the boxes, the sound or the picture.
+  const checks = ["file.fast_start", "sound.loudness", "picture.blank"];
+  const interrupted = runs.filter(({ stopped }) => stopped.verdict === "incomplete");
+  const rows = interrupted.flatMap(({ stopped }) => checks.map((check) => rowOf(stopped, check)));
+  const kept = rows.filter(({ result }) => result !== "not_run");
+  assert.ok(kept.length > 0, "no cancelled run kept a result");
+  for (const row of kept) assert.deepEqual(row, rowOf(whole, row.check));
 });
 
 test("an aborted check rejects, and leaves no worker decoding", async () => {
