@@ -4,7 +4,7 @@ import { after, before, test } from "node:test";
 import { openSite } from "../support/browser.js";
 import { standIn } from "../support/judge.js";
 import { clip, remix, write } from "../support/media.js";
-import { downloaded, drop, exported, verdictOf, violations, visit } from "../support/page.js";
+import { downloaded, drop, exported, hold, holdable, verdictOf, violations, visit } from "../support/page.js";
 import { standards } from "../support/records.js";
 import { rowOf } from "../support/report.js";
 
@@ -23,8 +23,8 @@ function listen() {
     addEventListener(type, () => window.heard.push(type));
 }
 
-async function open(t) {
-  const { context, page, problems } = await visit(site, { before: listen });
+async function open(t, before = listen) {
+  const { context, page, problems } = await visit(site, { before });
   t.after(() => (assert.deepEqual(problems, []), context.close()));
   const gate = page.getByRole("region", { name: "Gate" });
   const shows = (text) => gate.filter({ hasText: text }).waitFor();
@@ -102,6 +102,45 @@ test("a second failure waits for a person, and the decision is kept beside the v
   await decide("Abort the job", "The editor");
   await shows(/Goes to sound.*Approve anyway.*Abort the job/s);
   assert.deepEqual(await page.evaluate(() => window.heard), ["VERA_DECIDED"]);
+});
+
+const draft = write("draft.txt", "We open at TBD.");
+const notice = write("notice.txt", "We close at five.");
+
+test("the files of a cancelled check, or some of them, are no new attempt, and a changed one is", async (t) => {
+  const { page, press } = await open(t, holdable);
+  const attemptOf = async (files) => {
+    await drop(page, files);
+    await verdictOf(page, /Failed/);
+    const { gate } = await reportOn(page);
+    return [gate.attempt, gate.escalation !== null];
+  };
+  await hold(page, "digest");
+  await drop(page, [draft, notice]);
+  await page.getByText(/Found so far: 1 failure/).waitFor();
+  await press("Cancel");
+  await verdictOf(page, /Failed/);
+  await hold(page, undefined);
+  for (const files of [[draft, notice], [draft], [draft, notice]]) assert.deepEqual(await attemptOf(files), [1, false]);
+  assert.deepEqual(await attemptOf([write("again/draft.txt", "We shut at TBD."), notice]), [2, true]);
+});
+
+test("files are compared with their last check in one worker, with progress and a way to cancel", async (t) => {
+  const { page, shows, press } = await open(t, holdable);
+  await drop(page, [draft, notice]);
+  await shows(/Attempt 1/);
+  await hold(page, "sha256OfFile");
+  await drop(page, [draft, notice]);
+  await page.getByText("Comparing draft.txt with its last check").waitFor();
+  await press("Cancel");
+  await page.getByText("The check was cancelled").waitFor();
+  assert.deepEqual(await violations(page), []);
+  await hold(page, undefined);
+  const workers = [];
+  page.on("worker", (worker) => workers.push(worker.url()));
+  await press("Retry");
+  await shows(/Failed.*Attempt 1/s);
+  assert.equal(workers.filter((url) => url.includes("judge.worker")).length, 1);
 });
 
 test("a person scores a rubric, with evidence that must be in the text", async (t) => {

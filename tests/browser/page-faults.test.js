@@ -4,7 +4,7 @@ import path from "node:path";
 import { after, before, test } from "node:test";
 import { ROOT, openSite, serveSite } from "../support/browser.js";
 import { clip, write } from "../support/media.js";
-import { drop, exported, verdictOf, visit } from "../support/page.js";
+import { drop, exported, hold, holdable, verdictOf, visit } from "../support/page.js";
 
 const note = write("note.txt", "We open at nine.");
 const video = clip("held.mp4", { seconds: 2, size: "320x180", af: "volume=-8dB" });
@@ -13,20 +13,11 @@ let site;
 before(async () => (site = await openSite()));
 after(() => site.close());
 
-/** Runs in the page: the picture pass of a video does not start while `holding` is set. */
-function holdPictures() {
-  const post = Worker.prototype.postMessage;
-  globalThis.holding = true;
-  Worker.prototype.postMessage = function (message, ...rest) {
-    const isHeld = globalThis.holding && message.argumentList?.[0]?.value?.task?.stage === "picture";
-    if (!isHeld) post.call(this, message, ...rest);
-  };
-}
-
 const row = (page, name) => page.getByRole("row").filter({ hasText: name });
 
 test("findings show while a file is read, it is cancelled and retried, and a reload loses no finished result", async () => {
-  const { page } = await visit(site, { before: holdPictures });
+  const { page } = await visit(site, { before: holdable });
+  await hold(page, "picture");
   await drop(page, [video, note]);
   await row(page, "note.txt").locator(".result").getByText("Passed").waitFor();
   await page.reload();
@@ -35,6 +26,7 @@ test("findings show while a file is read, it is cancelled and retried, and a rel
   assert.match(await row(page, "note.txt").innerText(), /Passed/);
   assert.match(await row(page, "held.mp4").innerText(), /Not finished/);
 
+  await hold(page, "picture");
   await drop(page, [video, note]);
   await row(page, "held.mp4").getByRole("progressbar").waitFor();
   await row(page, "held.mp4")
@@ -43,9 +35,68 @@ test("findings show while a file is read, it is cancelled and retried, and a rel
   assert.match(await verdictOf(page, /Checking/), /Found so far: \d warning/);
   await page.getByRole("button", { name: "Cancel held.mp4" }).click();
   assert.match(await verdictOf(page), /^Incomplete/);
-  await page.evaluate(() => (globalThis.holding = false));
+  await hold(page, undefined);
   await page.getByRole("button", { name: "Retry held.mp4" }).click();
   assert.match(await verdictOf(page, /Passed/), /50 of 50 frames/);
+});
+
+const savedChecks = async (page) => {
+  await page.getByRole("link", { name: "History" }).click();
+  await page.locator(".listing a").first().waitFor();
+  return page.locator(".listing a").allInnerTexts();
+};
+
+test("Back does not stop a running check", async () => {
+  const { page } = await visit(site, { before: holdable });
+  await drop(page, [note]);
+  await verdictOf(page, /Passed/);
+  await hold(page, "picture");
+  await drop(page, [video]);
+  const address = page.url();
+  await page.goBack();
+  await page.getByText("that would stop this check").waitFor();
+  assert.equal(page.url(), address);
+  await hold(page, undefined);
+  assert.match(await verdictOf(page), /^Passed.*50 of 50 frames/);
+  await page.getByText("that would stop this check").waitFor({ state: "detached" });
+});
+
+test("a choice that is made while the files open is applied", async () => {
+  const { page } = await visit(site, { before: holdable });
+  await hold(page, "open");
+  await drop(page, [note]);
+  await page.waitForFunction(() => globalThis.held.length > 0);
+  await page.getByLabel("Check for").selectOption("blog");
+  await hold(page, undefined);
+  await verdictOf(page);
+  assert.equal(JSON.parse((await exported(page, "JSON")).text).assets[0].profile, "blog");
+});
+
+test("a report stays in the history until the one with added files is whole", async () => {
+  const { page } = await visit(site, { before: holdable });
+  const add = (label, files) => page.locator(`input[aria-label='${label}']`).setInputFiles(files);
+  const toReport = () => page.getByRole("link", { name: "Report", exact: true }).click();
+  await drop(page, [note]);
+  await verdictOf(page, /Passed/);
+  await add("Add files", [video, write("typo/held.plan.json", '{"blak": []}')]);
+  await page.getByText("These files could not be checked").waitFor();
+  await page.getByRole("link", { name: "History" }).click();
+  await page.getByText("No checks yet").or(page.locator(".listing")).waitFor();
+  assert.deepEqual(await page.locator(".listing a").allInnerTexts(), ["note.txt"]);
+
+  await toReport();
+  await hold(page, "picture");
+  await add("Add or replace files", write("held.plan.json", "{}"));
+  await row(page, "held.mp4").getByRole("progressbar").waitFor();
+  await page.getByRole("button", { name: "Cancel held.mp4" }).click();
+  await verdictOf(page, /Incomplete/);
+  assert.deepEqual(await savedChecks(page), ["note.txt and 1 more file", "note.txt"]);
+
+  await toReport();
+  await hold(page, undefined);
+  await page.getByRole("button", { name: "Retry held.mp4" }).click();
+  await verdictOf(page, /Passed/);
+  assert.deepEqual(await savedChecks(page), ["note.txt and 1 more file"]);
 });
 
 test("a folder of 500 files becomes a table that is filtered and walked by keyboard, without its hidden files", async () => {

@@ -22,6 +22,27 @@ export async function visit(site, { before, ...options } = {}) {
   return { context, page, problems, requests };
 }
 
+/** Runs in the page, as `before`, to make `hold` work. */
+export function holdable() {
+  const post = Worker.prototype.postMessage;
+  globalThis.held = [];
+  Worker.prototype.postMessage = function (message, ...rest) {
+    const first = message.argumentList?.[0]?.value;
+    const names = [message.path?.[0], first, first?.task?.stage];
+    const send = () => post.call(this, message, ...rest);
+    if (globalThis.holding && names.includes(globalThis.holding)) globalThis.held.push(send);
+    else send();
+  };
+}
+
+/** Keeps back the stage, worker's method or core function of this name, and lets go of what was kept before. */
+export function hold(page, name) {
+  return page.evaluate((name) => {
+    globalThis.holding = name;
+    for (const send of globalThis.held.splice(0)) send();
+  }, name);
+}
+
 /** Drops the files on the page, and waits for their check to start. */
 export async function drop(page, paths) {
   const files = paths.map((file) => [path.basename(file), readFileSync(file, "base64")]);

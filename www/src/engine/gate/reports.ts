@@ -17,6 +17,24 @@ export async function digestCopy(file: File): Promise<DroppedCopy> {
   return { name: file.name, bytes: file.size, sha256: await aside<string>("sha256OfFile", file) };
 }
 
+/** Each file's SHA-256 in turn, from one worker, or `undefined` where it cannot be read. */
+export async function* digestsOf(files: readonly File[], signal: AbortSignal): AsyncGenerator<string | undefined> {
+  signal.throwIfAborted();
+  const thread = startJudge();
+  const end = (): void => thread.end();
+  signal.addEventListener("abort", end);
+  try {
+    for (const file of files) {
+      const digest = await thread.call((api) => api.callCore("sha256OfFile", [file])).catch(() => undefined);
+      signal.throwIfAborted();
+      yield digest as string | undefined;
+    }
+  } finally {
+    signal.removeEventListener("abort", end);
+    end();
+  }
+}
+
 /** Checks the report itself, and that each of `files` is an asset or a plan that it speaks for. */
 export function verifyReport(report: File | Report, files: Iterable<File> = []): Promise<Verification> {
   const saved = report instanceof File ? report : new File([JSON.stringify(report)], "the report");

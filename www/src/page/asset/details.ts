@@ -1,6 +1,6 @@
 import type { AssetText, Plan, Timeline } from "#core";
 import type { Job } from "../../engine/index.ts";
-import type { Entry } from "../state/review.ts";
+import type { Entry } from "../state/entry.ts";
 
 /** What the view of an asset shows besides its report. */
 export interface Details {

@@ -4,8 +4,8 @@ import type { Row, Scene } from "#core";
 import { PageElement } from "../element.ts";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
 import { desk, isInCell, playhead, type Cell } from "../state/desk.ts";
+import type { Entry } from "../state/entry.ts";
 import { worstTone, type Item } from "../state/items.ts";
-import type { Entry } from "../state/review.ts";
 import { count } from "../words.ts";
 
 /** The plan's scenes by the checks. A cell leads to its findings. */

@@ -8,7 +8,7 @@ import { PageElement } from "../element.ts";
 import { icon, type IconName } from "../parts/icons.ts";
 import { askFirst } from "../parts/modal.ts";
 import { desk, playhead } from "../state/desk.ts";
-import { isDeepening, isWorking, type Entry } from "../state/review.ts";
+import { isDeepening, isWorking, type Entry } from "../state/entry.ts";
 import { clock, number } from "../words.ts";
 import { captions, fault, safeArea, zones } from "./overlays.ts";
 import { aspectOf, hasPicture, paint } from "./pictures.ts";

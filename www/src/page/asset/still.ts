@@ -1,7 +1,7 @@
 import { html, type TemplateResult } from "lit";
 import { customElement, property } from "lit/decorators.js";
 import { PageElement } from "../element.ts";
-import type { Entry } from "../state/review.ts";
+import type { Entry } from "../state/entry.ts";
 import { aspectOf, paint, stillsOf } from "./pictures.ts";
 
 /** One frame, small. It is decoded when it comes into view. */

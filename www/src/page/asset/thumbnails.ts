@@ -1,5 +1,6 @@
 import { html, type TemplateResult } from "lit";
-import { review, type Entry } from "../state/review.ts";
+import type { Entry } from "../state/entry.ts";
+import { review } from "../state/review.ts";
 import { hasPicture } from "./pictures.ts";
 import "./still.ts";
 

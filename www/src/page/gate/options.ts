@@ -1,48 +1,82 @@
 /** What the gate adds to a job's options. */
-import type { GateSettings, Report } from "#core";
-import { digestCopy, findEarlierAttempts, sightingsOf } from "../../engine/gate/index.ts";
+import type { AssetReport, GateSettings, Report } from "#core";
+import { findEarlierAttempts, sightingsOf } from "../../engine/gate/index.ts";
+import { digestsOf } from "../../engine/gate/reports.ts";
 import { Job, type JobOptions } from "../../engine/job.ts";
 import { history } from "../state/history.ts";
-import { review, type GivenFile } from "../state/review.ts";
+import { review, type GivenFile, type Opening } from "../state/review.ts";
 import { gatePreferences } from "./choices.ts";
 
 /** How many of the latest checks a new job is compared with. */
 const RECENT = 50;
 
 export async function recentReports(): Promise<Report[]> {
-  return (await history.reports(RECENT)).filter(({ checked_at }) => checked_at !== review.id);
+  const own = [review.id, ...review.superseded.map(({ id }) => id)];
+  return (await history.reports(RECENT)).filter(({ checked_at }) => !own.includes(checked_at ?? ""));
 }
 
-export async function startingOptions(files: readonly GivenFile[], options: JobOptions): Promise<Partial<JobOptions>> {
-  const { gate, secrets } = gatePreferences.options;
+export async function startingOptions(
+  files: readonly GivenFile[],
+  options: JobOptions,
+  opening: Opening,
+): Promise<Partial<JobOptions>> {
   const reports = await recentReports();
-  const link = reports.length > 0 ? await linkOf(files, options, reports) : {};
+  const link = reports.length > 0 ? await linkOf(files, options, reports, opening) : {};
+  const { gate, secrets } = gatePreferences.options;
   return { gate: { ...gate, ...link, history: sightingsOf(reports) }, secrets };
 }
 
-/** A new render follows its latest attempt, unless that went through. The very same files are no new attempt. */
-async function linkOf(files: readonly GivenFile[], options: JobOptions, reports: Report[]): Promise<GateSettings> {
+/** A new render follows its latest attempt, unless that went through. The very same files, or some, are no new attempt. */
+async function linkOf(
+  files: readonly GivenFile[],
+  options: JobOptions,
+  reports: Report[],
+  opening: Opening,
+): Promise<GateSettings> {
   const job = await Job.open(files, options);
   const { assets } = await job.report().finally(() => job.close());
   const outlines = assets.map(({ name, folder, video_id }) => ({ name, folder, video_id }));
-  const [latest] = await findEarlierAttempts(outlines, reports);
+  const earlier = await findEarlierAttempts(outlines, reports);
+  const [latest] = earlier;
   if (!latest || (latest.gate.status === "CLEARED" && !latest.gate.changes)) return {};
-  if (!(await isSameJob(latest, assets, job.files))) return latest.gate.proceed ? {} : { previous: latest };
-  const { attempt, changes, decisions = [] } = latest.gate;
+  // The latest check may have been of only some of its attempt's files.
+  const older = earlier.findIndex(({ gate }) => gate.attempt !== latest.gate.attempt);
+  const twin = earlier
+    .slice(0, older < 0 ? undefined : older)
+    .find((report) => assets.every((asset) => namesakesOf(asset, report).length > 0));
+  if (!twin || !(await isUnchanged(twin, assets, job.files, opening)))
+    return latest.gate.proceed ? {} : { previous: latest };
+  const { attempt, changes, decisions = [] } = twin.gate;
   return {
     previous: reports.find(({ gate }) => gate.fingerprint === changes?.since && gate.attempt === attempt - 1),
+    // The core keeps only those that were made on exactly these files and faults.
     decisions: decisions.filter((decision) => decision.attempt === attempt),
   };
 }
 
-async function isSameJob(earlier: Report, assets: Report["assets"], files: readonly File[]): Promise<boolean> {
-  const namesakes = assets.map(({ name, bytes, plan_sha256 }) =>
-    earlier.assets.find((old) => old.name === name && old.bytes === bytes && old.plan_sha256 === plan_sha256),
-  );
-  if (assets.length !== earlier.assets.length || namesakes.includes(undefined)) return false;
-  for (const [index, file] of files.entries()) {
-    const copy = await digestCopy(file).catch(() => undefined);
-    if (copy?.sha256 !== namesakes[index]?.sha256) return false;
+function namesakesOf({ name, bytes, plan_sha256 }: AssetReport, { assets }: Report): AssetReport[] {
+  return assets.filter((old) => old.name === name && old.bytes === bytes && old.plan_sha256 === plan_sha256);
+}
+
+/** A file that a cancel left unread has no digest to differ from. */
+async function isUnchanged(
+  earlier: Report,
+  assets: AssetReport[],
+  files: readonly File[],
+  { signal, progress }: Opening,
+): Promise<boolean> {
+  const digests = assets.map((asset) => namesakesOf(asset, earlier).map(({ sha256 }) => sha256));
+  const known = files
+    .map((file, index) => ({ file, allowed: digests[index] ?? [] }))
+    .filter(({ allowed }) => !allowed.includes(null));
+  const compared = known.map(({ file }) => file);
+  let done = 0;
+  const show = (): void => progress(done / known.length, `Comparing ${compared[done]?.name} with its last check`);
+  if (known.length === 0) return true;
+  show();
+  for await (const sha256 of digestsOf(compared, signal)) {
+    if (!sha256 || !known[done]?.allowed.includes(sha256)) return false;
+    if (++done < known.length) show();
   }
   return true;
 }

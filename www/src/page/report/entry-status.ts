@@ -1,8 +1,9 @@
 /** How one file stands, in the table and above the open file. */
 import { html, nothing, type TemplateResult } from "lit";
 import { badge, type Tone } from "../parts/badge.ts";
+import { isWorking, type Entry } from "../state/entry.ts";
 import { isRetryable } from "../state/items.ts";
-import { isWorking, review, type Entry } from "../state/review.ts";
+import { review } from "../state/review.ts";
 
 export function toneOf(entry: Entry): Tone {
   return review.isPending(entry) ? "working" : entry.report.verdict;

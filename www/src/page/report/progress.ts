@@ -1,7 +1,8 @@
 import { html, type TemplateResult } from "lit";
 import { customElement } from "lit/decorators.js";
 import { PageElement } from "../element.ts";
-import { isDeepening, isWorking, review, type Entry } from "../state/review.ts";
+import { isDeepening, isWorking, type Entry } from "../state/entry.ts";
+import { review } from "../state/review.ts";
 import { count, number, timeLeft } from "../words.ts";
 
 /** What opening a file costs, as a number of bytes to decode. */
@@ -22,6 +23,11 @@ function signalShare(entry: Entry): number {
   return entry.progress.phase === "open" ? 0 : entry.progress.share;
 }
 
+function bar(share: number, detail: string): TemplateResult {
+  return html`<progress aria-label="Progress" value=${share}></progress>
+    <p class="hint">${detail}</p>`;
+}
+
 /** The whole job's progress: first through the checks that need no model, and then through the deeper ones. */
 @customElement("vera-progress")
 export class JobProgress extends PageElement {
@@ -33,7 +39,8 @@ export class JobProgress extends PageElement {
   }
 
   override render(): TemplateResult {
-    const { entries } = review;
+    const { entries, opening } = review;
+    if (opening) return bar(opening.share, opening.activity);
     const working = entries.filter(isWorking);
     const deepening = working.every(isDeepening)
       ? (working.find(({ progress }) => progress.state === "running") ?? working[0])
@@ -41,8 +48,7 @@ export class JobProgress extends PageElement {
     const [share, detail] = deepening ? [deepening.progress.share, activityOf(deepening)] : this.#signal();
     const done = entries.filter((entry) => !review.isPending(entry)).length;
     const files = entries.length > 1 && `${number(done)} of ${count(entries.length, "file")} done`;
-    return html`<progress aria-label="Progress" value=${share}></progress>
-      <p class="hint">${[files, detail].filter(Boolean).join(" · ")}</p>`;
+    return bar(share, [files, detail].filter(Boolean).join(" · "));
   }
 
   #signal(): [share: number, detail: string] {

@@ -7,7 +7,8 @@ import { takeIn } from "../intake.ts";
 import { icon } from "../parts/icons.ts";
 import "../parts/options.ts";
 import { picker } from "../parts/picker.ts";
-import { review, type Entry } from "../state/review.ts";
+import type { Entry } from "../state/entry.ts";
+import { review } from "../state/review.ts";
 import { addressOf, route } from "../state/route.ts";
 import { count, moment, number } from "../words.ts";
 import "./export-menu.ts";
@@ -23,6 +24,7 @@ export class ReportView extends PageElement {
 
   override render(): TemplateResult {
     if (review.problem) return this.#problem(review.problem);
+    if (review.isAbandoned) return this.#abandoned();
     return html`${verdictBanner()}
       <div class="toolbar">
         <vera-gate></vera-gate>
@@ -43,6 +45,17 @@ export class ReportView extends PageElement {
       ${wasGiven ? html`<vera-options></vera-options>` : nothing}
       <div class="cluster">
         ${wasGiven ? picker("Add or replace files", (files) => takeIn(files, "more"), { classes: "primary" }) : nothing}
+        <a class="button" href=${addressOf("start")}>Start again</a>
+      </div>
+    </div>`;
+  }
+
+  #abandoned(): TemplateResult {
+    return html`<div class="narrow card stack">
+      <h1>The check was cancelled</h1>
+      <p role="alert">Nothing had been examined yet, so there is no report.</p>
+      <div class="cluster">
+        <button class="primary" @click=${() => review.restart()}>Retry</button>
         <a class="button" href=${addressOf("start")}>Start again</a>
       </div>
     </div>`;

@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from "lit";
 import type { AssetReport, Domain, Report } from "#core";
 import { toneIcon, toneLabel } from "../parts/badge.ts";
+import { isDeepening, isWorking } from "../state/entry.ts";
 import { isRetryable, itemsOf, tally, worstVerdict } from "../state/items.ts";
-import { isDeepening, isWorking, review } from "../state/review.ts";
+import { review } from "../state/review.ts";
 import { DOMAINS } from "../words.ts";
 import "./progress.ts";
 import { HEADLINES, examined, sentencesOf } from "./summary.ts";

@@ -56,13 +56,18 @@ class History extends Store {
     return (await withDatabase((database) => database.getAllFromIndex("assets", "sha256", sha256))) ?? [];
   }
 
-  async saveJob(id: string, { assets, ...head }: Report, finished: boolean): Promise<void> {
+  /** The `superseded` jobs are deleted, but not their waivers, and only if this one is saved. */
+  async saveJob(id: string, { assets, ...head }: Report, finished: boolean, superseded: string[] = []): Promise<void> {
     await withDatabase(async (database) => {
       const transaction = database.transaction(["jobs", "assets"], "readwrite");
       const write = async (): Promise<unknown> =>
         Promise.all([
           transaction.objectStore("jobs").put({ id, names: assets.map(({ name }) => name), finished, head }),
           ...assets.map((report, index) => transaction.objectStore("assets").put({ job: id, index, finished, report })),
+          ...superseded.flatMap((old) => [
+            transaction.objectStore("jobs").delete(old),
+            transaction.objectStore("assets").delete(startingWith(old)),
+          ]),
         ]);
       await Promise.all([transaction.done, write()]);
     });
@@ -86,18 +91,11 @@ class History extends Store {
     await withDatabase((database) => database.delete("waivers", [sha256, check, message]));
   }
 
-  /** Deletes a job, and keeps its waivers. */
-  async forget(id: string): Promise<void> {
-    await withDatabase((database) =>
-      Promise.all([database.delete("jobs", id), database.delete("assets", startingWith(id))]),
-    );
-  }
-
   /** Also deletes the waivers of files that no other job holds. */
   async delete(id: string): Promise<void> {
     await withDatabase(async (database) => {
       const digests = (await assetsOf(database, id)).map(({ report }) => report.sha256);
-      await this.forget(id);
+      await Promise.all([database.delete("jobs", id), database.delete("assets", startingWith(id))]);
       for (const sha256 of digests.filter((digest) => digest !== null)) {
         const isKept = (await database.countFromIndex("assets", "sha256", sha256)) > 0;
         if (!isKept) await database.delete("waivers", startingWith(sha256));

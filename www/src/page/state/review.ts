@@ -1,5 +1,7 @@
-import type { AssetReport, Plan, Report, Waiver } from "#core";
-import { Job, type AssetProgress, type JobOptions } from "../../engine/job.ts";
+import type { Plan, Report, Waiver } from "#core";
+import { Job, type JobOptions } from "../../engine/job.ts";
+import { isWorking, type Entry } from "./entry.ts";
+import { Follower } from "./follow.ts";
 import { history, reportOf } from "./history.ts";
 import { library, type SavedPlan } from "./library.ts";
 import { messageOf, notices } from "./notices.ts";
@@ -7,34 +9,29 @@ import { preferences, type Choices } from "./preferences.ts";
 import { route } from "./route.ts";
 import { Store } from "./store.ts";
 
-const REFRESH_MS = 120;
-/** A longer table takes longer to lay out, so it is drawn less often. */
-const [REDRAW_MS, REDRAW_MS_A_FILE] = [80, 1];
+const QUICK_ANSWER_MS = 360;
 
 export interface GivenFile {
   file: File;
   path: string;
 }
 
-/** One asset of the job. It is replaced, never changed, so a view can tell what is new. */
-export interface Entry {
-  readonly index: number;
-  /** Absent in a report from the history. */
-  readonly file?: File;
-  readonly report: AssetReport;
-  readonly progress: AssetProgress;
+/** The time before a job exists, which is long when files are compared with an earlier check. */
+export interface Opening {
+  readonly signal: AbortSignal;
+  progress(share: number, activity: string): void;
 }
 
 /** Adds to the options that a job starts with. */
-export type OptionsHook = (files: readonly GivenFile[], options: JobOptions) => Promise<Partial<JobOptions>>;
+export type OptionsHook = (
+  files: readonly GivenFile[],
+  options: JobOptions,
+  opening: Opening,
+) => Promise<Partial<JobOptions>>;
 
-export function isWorking({ progress }: Entry): boolean {
-  return progress.state === "queued" || progress.state === "running";
-}
-
-/** Whether the checks that need no model are done, and deeper ones are under way. */
-export function isDeepening(entry: Entry): boolean {
-  return isWorking(entry) && ["deep", "review"].includes(entry.progress.phase);
+interface EarlierCheck {
+  id: string;
+  given: readonly GivenFile[];
 }
 
 /** The job on screen: one that is running or has run in this visit, or one from the history. */
@@ -55,14 +52,19 @@ class Review extends Store {
   nextPlans = new Map<number, Plan>();
   /** What the hooks and `amend` have added to this job's options. */
   extras: Partial<JobOptions> = {};
+  /** Set from the drop until there is a job. */
+  opening: { share: number; activity: string } | undefined;
+  /** Whether it was cancelled while it opened. */
+  isAbandoned = false;
+  /** The checks that this one only adds files to. They are the same attempt, and leave the history once it is whole. */
+  superseded: readonly EarlierCheck[] = [];
   readonly #hooks: OptionsHook[] = [];
-  readonly #stale = new Set<number>();
   #waivers: Waiver[] = [];
-  #isRefreshing = false;
-  #isRedrawDue = false;
+  #stopOpening = new AbortController();
+  #follower: Follower | undefined;
 
   get isWorking(): boolean {
-    return this.job !== undefined && this.report === undefined;
+    return this.opening !== undefined || (this.job !== undefined && this.report === undefined);
   }
 
   get options(): JobOptions {
@@ -99,38 +101,37 @@ class Review extends Store {
     this.#hooks.push(hook);
   }
 
-  async start(given: readonly GivenFile[]): Promise<void> {
+  async start(given: readonly GivenFile[], superseded: readonly EarlierCheck[] = []): Promise<void> {
     const id = new Date().toISOString();
-    this.#reset(id);
-    this.given = given;
+    this.#reset(id, given, superseded);
+    const { signal } = this.#stopOpening;
+    this.opening = { share: 0, activity: "Opening the files" };
+    this.changed();
     route.go("report", id);
     try {
-      await library.load();
-      this.#waivers = await history.waivers();
-      let extras: Partial<JobOptions> = {};
-      for (const hook of this.#hooks) extras = { ...extras, ...(await hook(given, { ...this.options, ...extras })) };
-      const job = await Job.open(given, { ...this.options, ...extras });
-      const blank = await job.report();
-      if (this.id !== id) return await job.close();
-      this.extras = extras;
-      this.#follow(job, blank);
-      await job.run();
+      await this.#open(signal);
     } catch (error) {
-      if (this.id !== id) return;
-      this.#reset(id);
-      this.given = given;
+      if (signal.aborted) return;
+      this.#reset(id, given, superseded);
       this.problem = messageOf(error);
       this.changed();
     }
   }
 
+  /** Starts again with files that could not be opened. */
+  restart(): Promise<void> {
+    return this.start(this.given, this.superseded);
+  }
+
   /** Checks the job again with more files. One with the path of an earlier file takes its place. */
   async add(more: readonly GivenFile[]): Promise<void> {
     const paths = new Set(more.map(({ path }) => path));
-    const kept = this.given.filter(({ path }) => !paths.has(path));
-    // With nothing replaced it is still the same attempt, so the history must not count it twice.
-    if (this.job && kept.length === this.given.length) await history.forget(this.id);
-    await this.start([...kept, ...more]);
+    const isKept = ({ path }: GivenFile): boolean => !paths.has(path);
+    const earlier = this.job ? [...this.superseded, { id: this.id, given: this.given }] : this.superseded;
+    await this.start(
+      [...this.given.filter(isKept), ...more],
+      earlier.filter(({ given }) => given.every(isKept)),
+    );
   }
 
   /** Shows a report from the history. */
@@ -149,7 +150,10 @@ class Review extends Store {
   }
 
   cancel(asset?: number): void {
-    this.job?.cancel(asset);
+    if (!this.opening) return this.job?.cancel(asset);
+    this.#reset(this.id, this.given, this.superseded);
+    this.isAbandoned = true;
+    this.changed();
   }
 
   async retry(asset?: number): Promise<void> {
@@ -160,7 +164,9 @@ class Review extends Store {
 
   /** Judges again with more options. It rejects, and changes nothing, if the core refuses them. */
   async amend(extras: Partial<JobOptions>): Promise<void> {
-    await this.job?.configure({ ...this.options, ...extras });
+    const { job } = this;
+    await job?.configure({ ...this.options, ...extras });
+    if (this.job !== job) return;
     this.extras = { ...this.extras, ...extras };
     await this.#run();
   }
@@ -196,8 +202,36 @@ class Review extends Store {
   /** Judges by the present choices, from what has been measured. */
   async judgeAgain(): Promise<void> {
     this.changed();
-    if (this.problem && this.given.length > 0 && route.view === "report") return this.start(this.given);
+    if (this.problem && this.given.length > 0 && route.view === "report") return this.restart();
     await notices.attempt("The files could not be judged that way", () => this.amend({}));
+  }
+
+  async #open(signal: AbortSignal): Promise<void> {
+    const { given } = this;
+    const progress = (share: number, activity: string): void => {
+      if (signal.aborted) return;
+      this.opening = { share, activity };
+      this.changed();
+    };
+    await library.load();
+    this.#waivers = await history.waivers();
+    let extras: Partial<JobOptions> = {};
+    for (const hook of this.#hooks) {
+      extras = { ...extras, ...(await hook(given, { ...this.options, ...extras }, { signal, progress })) };
+    }
+    signal.throwIfAborted();
+    this.extras = extras;
+    const { options } = this;
+    const job = await Job.open(given, options);
+    const blank = await job.report();
+    if (signal.aborted) return job.close();
+    this.job = job;
+    this.opening = undefined;
+    this.#follower = new Follower(job, blank, this, () => this.changed());
+    this.changed();
+    // The controls are live while the job opens.
+    if (JSON.stringify(this.options) !== JSON.stringify(options)) await job.configure(this.options);
+    if (!signal.aborted) await job.run();
   }
 
   async #run(): Promise<void> {
@@ -208,89 +242,24 @@ class Review extends Store {
       if (this.job !== job || this.report !== report) return;
       this.report = undefined;
       this.changed();
-      this.#refreshSoon(this.entries.map(({ index }) => index));
-    }, REFRESH_MS * 3);
+      this.#follower?.refreshSoon(this.entries.map(({ index }) => index));
+    }, QUICK_ANSWER_MS);
     await job.run().finally(() => clearTimeout(slow));
   }
 
-  #reset(id: string): void {
+  #reset(id: string, given: readonly GivenFile[] = [], superseded: readonly EarlierCheck[] = []): void {
+    this.#stopOpening.abort();
+    this.#stopOpening = new AbortController();
     void this.job?.close();
     this.id = id;
-    this.job = this.report = this.problem = undefined;
-    this.given = this.entries = [];
+    this.given = given;
+    this.superseded = superseded;
+    this.job = this.#follower = this.opening = this.report = this.problem = undefined;
+    this.isAbandoned = false;
+    this.entries = [];
     this.extras = {};
     this.nextPlans = new Map();
-    this.#stale.clear();
     this.changed();
-  }
-
-  #follow(job: Job, blank: Report): void {
-    const { id } = this;
-    this.job = job;
-    this.entries = blank.assets.map((report, index) => ({
-      index,
-      file: job.files[index],
-      report,
-      progress: { asset: index, state: "queued", phase: "open", share: 0 },
-    }));
-    void history.saveJob(id, blank, false);
-    job.on("progress", (progress) => {
-      if (this.job !== job) return;
-      // An asset counts as ended only once its last report is in.
-      if (progress.state === "done" || progress.state === "cancelled")
-        void this.#refresh(job, progress.asset, progress);
-      else this.#update(progress.asset, { progress });
-    });
-    job.on("measured", ({ asset }) => {
-      if (this.job === job) this.#refreshSoon([asset, ...this.companionsOf(asset).map(({ index }) => index)]);
-    });
-    job.on("report", (report) => {
-      if (this.job !== job) return;
-      this.report = report;
-      this.entries = this.entries.map((entry) => ({ ...entry, report: report.assets[entry.index] ?? entry.report }));
-      void history.saveJob(id, report, true);
-      this.changed();
-    });
-    this.changed();
-  }
-
-  #update(index: number, news: Partial<Entry>): void {
-    const entry = this.entries[index];
-    if (entry) this.entries = this.entries.with(index, { ...entry, ...news });
-    // A batch reports far more often than a person can read.
-    if (this.#isRedrawDue) return;
-    this.#isRedrawDue = true;
-    setTimeout(
-      () => {
-        this.#isRedrawDue = false;
-        this.changed();
-      },
-      REDRAW_MS + this.entries.length * REDRAW_MS_A_FILE,
-    );
-  }
-
-  #refreshSoon(assets: number[]): void {
-    assets.forEach((asset) => this.#stale.add(asset));
-    if (this.#isRefreshing) return;
-    this.#isRefreshing = true;
-    setTimeout(async () => {
-      // A set's iterator also visits what is added while this waits.
-      for (const asset of this.#stale) if (this.job) await this.#refresh(this.job, asset);
-      this.#isRefreshing = false;
-    }, REFRESH_MS);
-  }
-
-  async #refresh(job: Job, index: number, ending?: AssetProgress): Promise<void> {
-    this.#stale.delete(index);
-    const before = this.entries[index]?.progress;
-    const report = await job.assetReport(index).catch(() => undefined);
-    if (!report || this.job !== job) return;
-    const hasResumed = this.entries[index]?.progress !== before;
-    this.#update(index, ending && !hasResumed ? { report, progress: ending } : { report });
-    const entry = this.entries[index];
-    if (entry && !this.report && (!isWorking(entry) || isDeepening(entry))) {
-      void history.saveAsset(this.id, index, report, entry.progress.state === "done" && !this.isPending(entry));
-    }
   }
 }
 

@@ -16,6 +16,9 @@ import "./settings.ts";
 import { startView } from "./start.ts";
 import { obstacle } from "./unsupported.ts";
 
+const STILL_RUNNING =
+  "The other report was not opened, because that would stop this check. You can open it from History.";
+
 const VIEWS: Record<ViewName, { title: string; render(): TemplateResult }> = {
   start: { title: "Check", render: startView },
   report: { title: "Report", render: () => html`<vera-report></vera-report>` },
@@ -31,6 +34,13 @@ function tabTitle(): string {
   return `${tone ? toneLabel(tone) : VIEWS[route.view].title} · Vera`;
 }
 
+/** Back, or a swipe, must not cost a check that is running. */
+function showAddressedReport(): void {
+  if (!review.isWorking) return void review.recall(route.id);
+  location.replace(addressOf("report", review.id));
+  notices.show(STILL_RUNNING);
+}
+
 @customElement("vera-app")
 export class App extends PageElement {
   readonly #obstacle = obstacle();
@@ -39,14 +49,17 @@ export class App extends PageElement {
   constructor() {
     super();
     this.watch(route, notices, preferences);
-    review.subscribe(() => (document.title = tabTitle()));
+    review.subscribe(() => {
+      document.title = tabTitle();
+      if (!review.isWorking && notices.messages.includes(STILL_RUNNING)) notices.dismiss(STILL_RUNNING);
+    });
     if (!this.#obstacle) void notices.attempt("Vera could not start", () => library.load());
   }
 
   override willUpdate(): void {
     document.documentElement.dataset.theme = preferences.choices.theme ?? "";
     document.title = tabTitle();
-    if (!this.#obstacle && route.view === "report" && route.id !== review.id) void review.recall(route.id);
+    if (!this.#obstacle && route.view === "report" && route.id !== review.id) showAddressedReport();
   }
 
   override updated(): void {
