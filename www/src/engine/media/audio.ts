@@ -5,7 +5,8 @@ import { StageFault } from "../fault.ts";
 import { playerSpan } from "./clock.ts";
 import { keepingHoles } from "./holes.ts";
 import { audioTrack, nothingDecoded, openInput } from "./input.ts";
-import { recovering } from "./recover.ts";
+import { recovering, type Decoding } from "./recover.ts";
+import { until } from "./stall.ts";
 
 /** Timestamps are rounded, and recorders' clocks jitter: a smaller step than this is no hole and no overlap. */
 const JITTER_S = 0.03;
@@ -40,10 +41,11 @@ export async function* audioBlocks(
     let splicer: Splicer | undefined;
     for (const edit of playback.edits) {
       const mayOverrun = edit === playback.edits.at(-1) && edit.source.end > trackEnd - JITTER_S;
-      const open = (start: number, end: number): AsyncGenerator<AudioSample, void, unknown> => {
+      const open: Decoding<AudioSample>["open"] = (start, end, _isRetry, stop) => {
         // A decoder that takes in the first packet counts on from it, and so times every sample too early.
         const leadIn = start < first + playback.lead_in + LONGEST_PRE_ROLL_S ? playback.lead_in : 0;
-        return keepingHoles(track, sink.samples(leadIn ? first : start, mayOverrun ? Infinity : end), leadIn);
+        const samples = sink.samples(leadIn ? first : start, mayOverrun ? Infinity : end);
+        return keepingHoles(track, until(stop, samples), leadIn);
       };
       for await (const sample of recovering({ file, track, open }, edit.source)) {
         if ("damaged" in sample) {

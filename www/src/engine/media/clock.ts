@@ -1,5 +1,5 @@
 /** Between the demuxer's clock and the player's, by the edits that the core read. */
-import type { Span, Edit } from "#core";
+import type { Span, Edit, Playback } from "#core";
 
 /** The core's `Span::SLACK_S`: it counts the frames to expect with the same allowance. */
 export const SLACK_S = 0.001;
@@ -8,6 +8,10 @@ export const HAIR_S = 1e-5;
 
 export function seconds({ start, end }: Span): number {
   return end - start;
+}
+
+export function durationOf({ edits }: Playback): number {
+  return edits.at(-1)?.played.end ?? 0;
 }
 
 export function playerTime({ source, played }: Edit, time: number): number {

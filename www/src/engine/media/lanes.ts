@@ -17,17 +17,21 @@ const SHORTEST_SHARED_S = 20;
 const MOST_BATCHES_AHEAD = 24;
 const LOCK = "vera-lanes";
 
-/** Runs `work` with the number of lanes to use. One video at a time gets several: a batch keeps the cores busy anyway. */
-export async function withLanes<T>(seconds: number, work: (lanes: number) => Promise<T>): Promise<T> {
-  const lanes = Math.min(MOST_LANES, Math.floor(navigator.hardwareConcurrency / CORES_A_LANE));
-  const release = lanes > 1 && seconds >= SHORTEST_SHARED_S ? await takeLock(LOCK, { ifAvailable: true }) : undefined;
-  return work(release ? lanes : 1).finally(release);
+/** How a video is shared out: among workers, or where there are too few cores for that, among one worker's decoders. */
+export type Sharing = { lanes: number } | { decoders: number } | undefined;
+
+/** One video at a time is shared out: a batch keeps the cores busy anyway. */
+export async function withSharing<T>(seconds: number, work: (sharing: Sharing) => Promise<T>): Promise<T> {
+  const cores = navigator.hardwareConcurrency;
+  const lanes = Math.min(MOST_LANES, Math.floor(cores / CORES_A_LANE));
+  const release = cores > 1 && seconds >= SHORTEST_SHARED_S ? await takeLock(LOCK, { ifAvailable: true }) : undefined;
+  return work(release && (lanes > 1 ? { lanes } : { decoders: 2 })).finally(release);
 }
 
 export async function* seeInLanes(
   file: Blob,
   order: VideoOrder,
-  stretches: AsyncIterable<Stretch>,
+  stretches: Iterable<Stretch> | AsyncIterable<Stretch>,
   lanes: number,
 ): AsyncGenerator<Seen | Damage> {
   const threads: Thread<StageApi>[] = [];

@@ -4,6 +4,7 @@ import type { Span } from "#core";
 import { StageFault } from "../fault.ts";
 import { SLACK_S } from "./clock.ts";
 import { throwIfUnreadable } from "./input.ts";
+import { StallWatch } from "./stall.ts";
 
 /** Doubles with each stall, because a slow computer may only be working towards a distant frame. */
 const PATIENCE_MS = 20_000;
@@ -19,25 +20,26 @@ export interface Damage {
 export interface Decoding<Sample> {
   file: Blob;
   track: InputTrack;
-  /** Starts a decoder. It gives the sample that is playing at `start` first. */
-  open(start: number, end: number, isRetry: boolean): AsyncGenerator<Sample, void, unknown>;
+  /** Starts a decoder. It gives the sample that is playing at `start` first, and is closed when `stop` fires. */
+  open(start: number, end: number, isRetry: boolean, stop: AbortSignal): AsyncGenerator<Sample, void, unknown>;
 }
 
 /** Each sample of `range` once, in order, and in their places the stretches that would not decode. */
 export async function* recovering<Sample extends VideoSample | AudioSample>(
   { file, track, open }: Decoding<Sample>,
   range: Span,
-): AsyncGenerator<Sample | Damage> {
+): AsyncGenerator<Sample | Damage, undefined> {
   let start = range.start;
   let last = { start: -Infinity, end: start };
   let interruptions = 0;
   let damagedSpans = 0;
   let retriedUpTo = -Infinity;
   while (start < range.end) {
-    const samples = open(start, range.end, start < retriedUpTo);
+    const watch = new StallWatch();
+    const samples = open(start, range.end, start < retriedUpTo, watch.ended);
     try {
       for (;;) {
-        const { done, value: sample } = await within(PATIENCE_MS * 2 ** interruptions, samples.next());
+        const { done, value: sample } = await watch.within(PATIENCE_MS * 2 ** interruptions, samples.next());
         if (done) return;
         // Sound is timed by counting, so a new decoder's times differ a little from the old one's.
         const isRepeat = track.isAudioTrack()
@@ -72,6 +74,7 @@ export async function* recovering<Sample extends VideoSample | AudioSample>(
       if (from < resume) yield { damaged: { start: from, end: resume } };
       start = resume;
     } finally {
+      watch.end();
       void samples.return();
     }
   }
@@ -79,13 +82,6 @@ export async function* recovering<Sample extends VideoSample | AudioSample>(
 
 function isInterruption(error: unknown): boolean {
   return error instanceof DOMException && (error.name === "QuotaExceededError" || error.name === "TimeoutError");
-}
-
-function within<T>(ms: number, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new DOMException("The decoder stalled.", "TimeoutError")), ms);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
 
 async function nextKeyTime(track: InputTrack, after: number, end: number): Promise<number> {

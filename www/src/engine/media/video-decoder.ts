@@ -4,6 +4,7 @@ import type { EncodedPacket, InputVideoTrack, PacketRetrievalOptions, VideoSampl
 import type { hasBlankedSlice } from "#core";
 import { HAIR_S } from "./clock.ts";
 import type { Decoding } from "./recover.ts";
+import { until } from "./stall.ts";
 
 const SOFTWARE = { hardwareAcceleration: "prefer-software" } as const;
 const IDR_SLICE = 5;
@@ -25,22 +26,22 @@ export async function videoDecoding(
   const isDamaged = ({ data }: EncodedPacket): boolean =>
     Boolean(lengthBytes && isBlanked?.(data, lengthBytes, codec === "hevc"));
 
-  async function* open(start: number, end: number, isRetry: boolean): AsyncGenerator<VideoSample, void, unknown> {
+  const open: Decoding<VideoSample>["open"] = async function* (start, end, isRetry, stop) {
     const stored = new EncodedPacketSink(track);
     const key = lengthBytes ? ((await stored.getKeyPacket(start)) ?? (await stored.getFirstKeyPacket())) : null;
     if (key && isDamaged(key)) throw new Error("the key frame is damaged");
     // A retry also stops trusting the container's word that such a frame is one to start from.
     const isOpenGop = key && codec === "avc" && !isRetry && !isIdr(key.data, lengthBytes);
-    const packets = new Feed(track, isOpenGop ? key : null, isDamaged);
+    const packets = new Feed(track, isOpenGop ? key : null, end, isDamaged);
     const sink = new VideoSampleSink(track, isRetry && hasSoftware ? SOFTWARE : {});
     // Mediabunny's own hook, which its types leave out.
     Object.assign(sink, { _createPacketSink: () => packets });
-    for await (const sample of sink.samples(start, end)) {
+    for await (const sample of until(stop, sink.samples(start, end))) {
       if (sample.timestamp < packets.soundUntil) yield sample;
       else sample.close();
     }
     if (packets.soundUntil < end) throw new Error("a packet is damaged");
-  }
+  };
   return { file, track, open };
 }
 
@@ -65,6 +66,7 @@ class Feed extends EncodedPacketSink {
   soundUntil = Infinity;
   readonly #stored: EncodedPacketSink;
   readonly #recoveryPoint: EncodedPacket | null;
+  readonly #end: number;
   readonly #isDamaged: (packet: EncodedPacket) => boolean;
 
   /**
@@ -74,11 +76,13 @@ class Feed extends EncodedPacketSink {
   constructor(
     track: InputVideoTrack,
     recoveryPoint: EncodedPacket | null,
+    end: number,
     isDamaged: (packet: EncodedPacket) => boolean,
   ) {
     super(track);
     this.#stored = new EncodedPacketSink(track);
     this.#recoveryPoint = recoveryPoint;
+    this.#end = end;
     this.#isDamaged = isDamaged;
   }
 
@@ -94,11 +98,23 @@ class Feed extends EncodedPacketSink {
     const earliest = this.#recoveryPoint?.timestamp ?? -Infinity;
     let packet = await this.#stored.getNextPacket(after, options);
     while (packet && packet.timestamp < earliest) packet = await this.#stored.getNextPacket(packet, options);
+    // Mediabunny would decode on until a frame past the end came out.
+    if (packet?.type === "key" && packet.timestamp >= this.#end && (await this.#earliestFrom(packet)) >= this.#end) {
+      return null;
+    }
     if (!packet || !this.#isDamaged(packet)) return packet;
+    this.soundUntil = Math.min(this.soundUntil, (await this.#earliestFrom(packet)) - HAIR_S);
+    return null;
+  }
+
+  /** The time of the first frame shown, of this packet and all that follow it. */
+  async #earliestFrom(first: EncodedPacket): Promise<number> {
+    let earliest = Infinity;
+    let packet: EncodedPacket | null = first;
     for (let count = 0; packet && count <= MOST_REORDERED; count++) {
-      this.soundUntil = Math.min(this.soundUntil, packet.timestamp - HAIR_S);
+      earliest = Math.min(earliest, packet.timestamp);
       packet = await this.#stored.getNextPacket(packet, { metadataOnly: true });
     }
-    return null;
+    return earliest;
   }
 }

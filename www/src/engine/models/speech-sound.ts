@@ -1,5 +1,6 @@
 import { SpeechSound, type Playback } from "#core";
 import { audioBlocks } from "../media/audio.ts";
+import { durationOf } from "../media/clock.ts";
 
 const BATCH_S = 8;
 
@@ -8,7 +9,7 @@ export async function* speechSound(
   file: Blob,
   playback: Playback,
 ): AsyncGenerator<{ samples: Float32Array; share: number }> {
-  const duration = playback.edits.at(-1)?.played.end ?? 0;
+  const duration = durationOf(playback);
   let sound: SpeechSound | undefined;
   try {
     for await (const { sampleRate, channels, start, planar } of audioBlocks(file, playback)) {

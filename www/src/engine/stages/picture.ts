@@ -1,23 +1,25 @@
 import { VideoMeter, type VideoOrder } from "#core";
+import { durationOf } from "../media/clock.ts";
 import { nothingDecoded } from "../media/input.ts";
-import { seeInLanes, withLanes } from "../media/lanes.ts";
+import { seeInLanes, withSharing } from "../media/lanes.ts";
 import { splitAtKeys, wholeEdits } from "../media/stretches.ts";
 import { VideoReader } from "../media/video.ts";
 import type { StageContext } from "../stage.ts";
 
 /** Each stretch starts a decoder, which costs a few frames' time. */
-const SHORTEST_STRETCH_S = 3;
+const SHORTEST_STRETCH_S = 5;
 
 export function run({ file, order, progress, partial }: StageContext<VideoOrder>): Promise<Uint8Array> {
   const { edits } = order.playback;
-  const duration = edits.at(-1)?.played.end ?? 0;
-  return withLanes(duration, async (lanes) => {
+  const duration = durationOf(order.playback);
+  return withSharing(duration, async (sharing) => {
     const reader = await VideoReader.open(file, order);
     const meter = new VideoMeter(order);
+    const stretches = sharing ? splitAtKeys(reader.track, edits, SHORTEST_STRETCH_S) : wholeEdits(edits);
     const frames =
-      lanes > 1
-        ? seeInLanes(file, order, splitAtKeys(reader.track, edits, SHORTEST_STRETCH_S), lanes)
-        : reader.see(wholeEdits(edits));
+      sharing && "lanes" in sharing
+        ? seeInLanes(file, order, stretches, sharing.lanes)
+        : reader.see(stretches, sharing?.decoders);
     try {
       let end: number | undefined;
       for await (const seen of frames) {

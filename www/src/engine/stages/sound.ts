@@ -1,10 +1,11 @@
 import { AudioMeter, type Span, type Playback } from "#core";
 import { audioBlocks } from "../media/audio.ts";
+import { durationOf } from "../media/clock.ts";
 import { nothingDecoded } from "../media/input.ts";
 import type { StageContext } from "../stage.ts";
 
 export async function run({ file, order, progress, partial }: StageContext<Playback>): Promise<Uint8Array> {
-  const duration = order.edits.at(-1)?.played.end ?? 0;
+  const duration = durationOf(order);
   const damaged: Span[] = [];
   let meter: AudioMeter | undefined;
   try {
