@@ -1,10 +1,13 @@
 import { transfer } from "comlink";
+import type { StageName } from "#core";
 import { faultOf } from "./fault.ts";
 import type { StageApi, StageInput, StageNews } from "./stage.worker.ts";
 import { Thread } from "./thread.ts";
 
 /** Wasm memory never shrinks, so idle workers are ended to give theirs back. */
 const IDLE_MS = 10_000;
+/** A worker that has run one of these keeps hundreds of megabytes, which only the same stage would use again. */
+const LARGE_STAGES: StageName[] = ["transcript", "screen_text"];
 
 export interface Run {
   input: StageInput;
@@ -17,7 +20,7 @@ export interface Run {
 
 /** Runs stages in at most `size` workers at a time. */
 export class Pool {
-  readonly #idle: Thread<StageApi>[] = [];
+  readonly #idle: { thread: Thread<StageApi>; stage: StageName }[] = [];
   readonly #queue: { rank: number; admit(): void }[] = [];
   #free: number;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -30,7 +33,7 @@ export class Pool {
     await this.#admission(run);
     try {
       run.onStart();
-      return await this.#attempt(run).catch((error: unknown) => {
+      return await this.#attempt(run, this.#threadFor(run.input.task.stage)).catch((error: unknown) => {
         // A crash may be the worker's own, such as memory that earlier files used up, so a fresh one has a try.
         if (faultOf(error).kind !== "internal") throw error;
         return this.#attempt(run, startThread());
@@ -66,10 +69,17 @@ export class Pool {
     if (next) next.admit();
     else this.#free++;
     clearTimeout(this.#idleTimer);
-    this.#idleTimer = setTimeout(() => this.#idle.splice(0).forEach((thread) => thread.end()), IDLE_MS);
+    this.#idleTimer = setTimeout(() => this.#idle.splice(0).forEach(({ thread }) => thread.end()), IDLE_MS);
   }
 
-  async #attempt({ input, signal, onNews }: Run, thread = this.#idle.pop() ?? startThread()): Promise<Uint8Array> {
+  #threadFor(stage: StageName): Thread<StageApi> {
+    const last = this.#idle.pop();
+    if (last && (last.stage === stage || !LARGE_STAGES.includes(last.stage))) return last.thread;
+    last?.thread.end();
+    return startThread();
+  }
+
+  async #attempt({ input, signal, onNews }: Run, thread: Thread<StageApi>): Promise<Uint8Array> {
     const { port1: inbox, port2: outbox } = new MessageChannel();
     inbox.onmessage = (event: MessageEvent<StageNews>) => onNews(event.data);
     const cancel = (): void => thread.end();
@@ -77,7 +87,7 @@ export class Pool {
     try {
       signal.throwIfAborted();
       const output = await thread.call((api) => api.runStage(input, transfer(outbox, [outbox])));
-      this.#idle.push(thread);
+      this.#idle.push({ thread, stage: input.task.stage });
       return output;
     } catch (error) {
       // A stage that threw may have left decoders open, or the core in a broken state.

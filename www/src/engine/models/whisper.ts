@@ -5,11 +5,12 @@ import {
   LogLevel,
   WhisperForConditionalGeneration,
   env,
+  type PreTrainedModel,
 } from "@huggingface/transformers";
 import { StageFault } from "../fault.ts";
 import { modelFile, type ModelSource } from "./files.ts";
 import { Recogniser } from "./recogniser.ts";
-import { onBestDevice, startRuntime, unusableModel } from "./runtime.ts";
+import { onBestDevice, startRuntime, unusableModel, type InferenceSession } from "./runtime.ts";
 
 const FOLDER = "/models/";
 /** Each file, with its rough share of the download. */
@@ -63,7 +64,15 @@ export async function openRecogniser(
     Promise.reject(unusableModel(title, error)),
   );
   files.clear();
+  leaveEncoderAttention(model);
   return new Recogniser({ name, model, tokenizer, features }, language);
+}
+
+/** An encoder also gives its own attention, which nothing reads, and which is over 200 MB for each window. */
+function leaveEncoderAttention({ sessions }: PreTrainedModel): void {
+  const encoder = sessions.model as InferenceSession;
+  const run = encoder.run.bind(encoder);
+  encoder.run = (feeds: InferenceSession.FeedsType) => run(feeds, ["last_hidden_state"]);
 }
 
 async function download(name: string, source: ModelSource): Promise<Map<string, Uint8Array<ArrayBuffer>>> {
