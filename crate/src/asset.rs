@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::read::format::{self, Format};
-use crate::report::{Coverage, Description, Facts};
+use crate::report::{Coverage, Description, Domain, Facts};
 use crate::stages::Readings;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify, JsonSchema)]
@@ -63,18 +63,21 @@ impl Asset {
     }
 
     pub fn kind(&self) -> Kind {
+        match (self.readings.container.data(), self.named_kind()) {
+            (Some(container), Kind::Video | Kind::Audio) if container.has_video() => Kind::Video,
+            (Some(container), Kind::Video | Kind::Audio) if container.has_audio() => Kind::Audio,
+            (_, Kind::Image) if self.readings.image.data().is_some_and(|image| image.is_animated()) => Kind::Animation,
+            (_, kind) => kind,
+        }
+    }
+
+    /// The kind that its name and first bytes promise, before anything is read.
+    pub fn named_kind(&self) -> Kind {
         match self.format() {
             None => Kind::Unknown,
-            Some(format) if format.is_media() => match self.readings.container.data() {
-                Some(container) if container.has_video() => Kind::Video,
-                Some(container) if container.has_audio() => Kind::Audio,
-                _ if self.is_named_as_video(format) => Kind::Video,
-                _ => Kind::Audio,
-            },
-            Some(format) if format.is_image() => match self.readings.image.data() {
-                Some(image) if image.is_animated() => Kind::Animation,
-                _ => Kind::Image,
-            },
+            Some(format) if self.is_named_as_video(format) => Kind::Video,
+            Some(format) if format.is_media() => Kind::Audio,
+            Some(format) if format.is_image() => Kind::Image,
             Some(format) if format.is_captions() => Kind::Captions,
             Some(format) if format.is_copy() => Kind::Copy,
             Some(_) => Kind::Document,
@@ -82,9 +85,34 @@ impl Asset {
     }
 
     fn is_named_as_video(&self, format: Format) -> bool {
-        let name = self.name.to_lowercase();
-        matches!(format, Format::Mp4 | Format::Matroska)
-            && ![".m4a", ".m4b", ".mka", ".weba"].iter().any(|audio| name.ends_with(audio))
+        let ends_in = |ending: &&str| {
+            self.name.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case(ending))
+        };
+        matches!(format, Format::Mp4 | Format::Matroska) && !["m4a", "m4b", "mka", "weba"].iter().any(ends_in)
+    }
+
+    /// Whether it is named as a video, but holds only sound.
+    pub fn lacks_its_picture(&self) -> bool {
+        self.named_kind() == Kind::Video && self.kind() == Kind::Audio
+    }
+
+    /// Whether a stretch of the picture (`Visual`) or the sound (`Audio`) was lost to damage, and so never examined.
+    pub fn has_lost_part_of(&self, domain: Domain) -> bool {
+        /// Decoders differ by this many frames at a track's ends.
+        const STRAY_FRAMES: usize = 2;
+        let readings = &self.readings;
+        let Some(container) = readings.container.done() else { return false };
+        // A whole index tells what each track lacks. Without one, a track declares only what is left of it.
+        let is_cut = container.damage.is_some() && (container.index_first.is_none() || container.fragmented);
+        match domain {
+            Domain::Visual => container.video.first().zip(readings.picture.done()).is_some_and(|(track, seen)| {
+                is_cut || !seen.damaged.is_empty() || seen.picture.times.len() + STRAY_FRAMES < track.frame_times.len()
+            }),
+            Domain::Audio => container.audio.first().zip(readings.sound.done()).is_some_and(|(track, heard)| {
+                is_cut || !heard.damaged.is_empty() || heard.falls_short_of(track.playback.span())
+            }),
+            Domain::Standards => false,
+        }
     }
 
     /// Whether the file has a sound track, or may have one because its tracks are not known.

@@ -9,7 +9,7 @@ use crate::job::{Job, Rules};
 use crate::phrase;
 use crate::plan::Plan;
 use crate::read::format::Format;
-use crate::report::Severity;
+use crate::report::{Excuse, Finding, Severity};
 use crate::settings::Settings;
 use crate::stages::Reading;
 
@@ -114,6 +114,30 @@ impl<'a> Context<'a> {
     /// The given file that a plan or an email names, in any case and either Unicode form.
     pub fn file_named(&self, name: &str) -> Option<Context<'a>> {
         self.job.find(name, &self.asset.folder).map(|index| Context::new(self.job, index))
+    }
+
+    /// Whether this asset is the file that a plan means by `name`.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.job.find(name, &self.asset.folder) == Some(self.index)
+    }
+
+    pub fn shares_plan_with(&self, other: &Context) -> bool {
+        std::ptr::eq(self.rules, other.rules)
+    }
+
+    /// Why the plan cannot judge the file that it names, to follow that name: "was not given".
+    pub fn absence_of(&self, name: &str) -> Option<&'static str> {
+        match self.file_named(name) {
+            None => Some("was not given"),
+            Some(file) => (!self.shares_plan_with(&file)).then_some("is judged under another plan"),
+        }
+    }
+
+    /// The excuse that a person gave for this finding of this very file.
+    pub fn excuse_for(&self, check: &str, finding: &Finding) -> Option<Excuse> {
+        let sha256 = self.asset.sha256().unwrap_or_default();
+        let waiver = self.settings.waivers.iter().find(|waiver| waiver.covers(sha256, check, finding));
+        waiver.map(|waiver| waiver.excuse.clone())
     }
 
     /// Whether job-level rows sit here: on each video, or without one, on the first asset of the highest kind.

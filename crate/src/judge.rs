@@ -139,6 +139,10 @@ fn judged(cx: &Context, row: Row, Outcome { measured, mut findings, opinion }: O
     if cx.has_read_unfinished() && result != RowResult::Fail {
         return skipped(row, Skip::not_run("The file is still being read."));
     }
+    let is_partial = gate::carry::track_of(&row.check).is_some_and(|track| cx.asset.has_lost_part_of(track));
+    if is_partial && matches!(result, RowResult::Pass | RowResult::Warn) {
+        return skipped(row, Skip::partly_decoded());
+    }
     row
 }
 
@@ -146,9 +150,7 @@ fn annotate(cx: &Context, check: &str, finding: &mut Finding) {
     if finding.comp_id.is_none() {
         finding.comp_id = finding.start.and_then(|time| cx.plan.scene_at(time)).map(|scene| scene.comp_id.clone());
     }
-    let sha256 = cx.asset.sha256().unwrap_or_default();
-    let waiver = cx.settings.waivers.iter().find(|waiver| waiver.covers(sha256, check, finding));
-    finding.waiver = waiver.map(|waiver| waiver.excuse.clone());
+    finding.waiver = cx.excuse_for(check, finding);
 }
 
 #[cfg(test)]
@@ -156,7 +158,11 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+    use crate::Span;
+    use crate::checks::file::examples::{Clip, clip};
+    use crate::checks::picture::reel::{NAVY, Reel};
     use crate::read::container::Container;
+    use crate::report::RowResult::{NotRun, Pass, Warn};
     use crate::stages::{Reading, Readings};
     use crate::testing::Fixture;
 
@@ -170,5 +176,30 @@ mod tests {
             Fixture::of("a.mp4", with_sound).and("b.mp4", silent).plan(json!({"require": ["sound.ducking"]})).job();
         let row = rows(&job, 1, |entry| entry.id == "sound.ducking").remove(0);
         assert_eq!((row.result, row.required), (RowResult::NotRun, true));
+    }
+
+    #[test]
+    fn no_row_passes_on_a_track_that_was_decoded_in_part() {
+        let results = |spoil: fn(&mut Clip)| {
+            let job = clip(|clip| {
+                clip.picture.picture = Reel::new().fill(NAVY, 1).pan(1, 24).picture();
+                clip.container.video[0].frame_times.truncate(25);
+                spoil(clip);
+            })
+            .job();
+            let rows = rows(&job, 0, |entry| ["picture.blank", "sound.clicks"].contains(&entry.id));
+            assert_eq!(rows[0].findings.len(), 1);
+            [rows[0].result, rows[1].result]
+        };
+        assert_eq!(results(|_| {}), [Warn, Pass]);
+        assert_eq!(results(|clip| clip.container.video[0].frame_times.extend([1.0, 1.04])), [Warn, Pass]);
+        assert_eq!(results(|clip| clip.container.video[0].frame_times.extend([1.0, 1.04, 1.08])), [NotRun, Pass]);
+        assert_eq!(results(|clip| clip.picture.damaged.push(Span::new(0.5, 0.6))), [NotRun, Pass]);
+        assert_eq!(results(|clip| clip.sound.damaged.push(Span::new(0.5, 0.6))), [Warn, NotRun]);
+        assert_eq!(results(|clip| clip.sound.sound.span.end = 9.0), [Warn, NotRun]);
+        assert_eq!(results(|clip| clip.container.damage = Some("Cut.".into())), [Warn, Pass]);
+        let cut_stream =
+            |clip: &mut Clip| (clip.container.damage, clip.container.fragmented) = (Some("Cut.".into()), true);
+        assert_eq!(results(cut_stream), [NotRun, NotRun]);
     }
 }

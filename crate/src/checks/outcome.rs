@@ -47,6 +47,10 @@ impl Skip {
         Self::NotRun(reason.into())
     }
 
+    pub fn partly_decoded() -> Self {
+        Self::not_run("Part of the track could not be decoded, so only the rest was examined.")
+    }
+
     pub fn not_applicable(reason: impl Into<String>) -> Self {
         Self::NotApplicable(reason.into())
     }

@@ -13,7 +13,7 @@ use crate::stages::Reading;
 use crate::timeline::Timeline;
 
 /// The one track that a check's row rests on. Rows on the file, or on several tracks or sidecars, have none.
-fn track_of(check: &str) -> Option<Domain> {
+pub fn track_of(check: &str) -> Option<Domain> {
     match check.split_once('.')? {
         ("picture", _) | ("text", "legibility" | "safe_area" | "watermark") => Some(Domain::Visual),
         ("sound" | "voice", _) => Some(Domain::Audio),
@@ -36,9 +36,7 @@ pub fn row(cx: &Context, entry: &Entry) -> Option<Row> {
     let mut row = before.row(entry.id)?.clone();
     row.carried_from = row.carried_from.or(before.sha256.clone());
     for finding in &mut row.findings {
-        let sha256 = cx.asset.sha256().unwrap_or_default();
-        let waiver = cx.settings.waivers.iter().find(|waiver| waiver.covers(sha256, entry.id, finding));
-        finding.waiver = waiver.map(|waiver| waiver.excuse.clone());
+        finding.waiver = cx.excuse_for(entry.id, finding);
     }
     Some(row)
 }

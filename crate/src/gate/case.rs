@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{GateStatus, distinct};
+use super::decision::skips;
+use super::trail::MAX_EARLIER;
+use super::{Decision, GateStatus, distinct};
 use crate::checks::Check;
 use crate::checks::standards::signals::{self, Signals};
 use crate::digest;
@@ -28,7 +30,23 @@ impl<'a> Case<'a> {
         Self::of_blockers(assets, attempt, blockers)
     }
 
-    /// What is left once these checks no longer count.
+    /// What is left once the skips among these decisions no longer count.
+    pub fn without_skipped(&self, decisions: &[Decision]) -> Self {
+        let is_skipped = |index: usize, row: &Row| {
+            skips(decisions).any(|skip| skip.request.checks.contains(&row.check) && self.was_there(index, skip.attempt))
+        };
+        let open = self.blockers.iter().filter(|(index, row)| !is_skipped(*index, row));
+        Self::of_blockers(self.assets, self.attempt, open.copied().collect())
+    }
+
+    /// Whether the asset, or the one that it accompanies, has been in the job since that attempt.
+    fn was_there(&self, index: usize, attempt: u32) -> bool {
+        let attempts_since = (self.attempt.saturating_sub(attempt) as usize).min(MAX_EARLIER);
+        let owner = self.assets[index].belongs_to.and_then(|owner| self.assets.get(owner));
+        owner.into_iter().chain([&self.assets[index]]).any(|asset| asset.trail.earlier_renders.len() >= attempts_since)
+    }
+
+    /// What is left once these checks no longer count, on any asset.
     pub fn without(&self, skipped: &BTreeSet<&str>) -> Self {
         let open = self.blockers.iter().filter(|(_, row)| !skipped.contains(row.check.as_str()));
         Self::of_blockers(self.assets, self.attempt, open.copied().collect())

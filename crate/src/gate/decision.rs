@@ -18,7 +18,7 @@ pub enum Choice {
     /// Lets these exact files through.
     ApproveAnyway,
     AbortJob,
-    /// The named checks no longer stop this job, on this attempt or later ones. They still run and are reported.
+    /// The named checks no longer stop these files, or their later renders. They still run and are reported.
     SkipThisCheck,
     /// Sends the job back, and its failures are counted from zero.
     RetryWithNewApproach,
@@ -103,17 +103,20 @@ pub fn record_decision(
 }
 
 /// The skips in force. Stopping the job or starting afresh ends them.
+pub(super) fn skips(decisions: &[Decision]) -> impl Iterator<Item = &Decision> {
+    let goes_on =
+        |decision: &&Decision| matches!(decision.request.choice, Choice::ApproveAnyway | Choice::SkipThisCheck);
+    decisions.iter().rev().take_while(goes_on).filter(|decision| decision.request.choice == Choice::SkipThisCheck)
+}
+
 pub(super) fn skipped_checks(decisions: &[Decision]) -> BTreeSet<&str> {
-    let requests = decisions.iter().rev().map(|decision| &decision.request);
-    let recent = requests.take_while(|request| matches!(request.choice, Choice::ApproveAnyway | Choice::SkipThisCheck));
-    let skips = recent.filter(|request| request.choice == Choice::SkipThisCheck);
-    skips.flat_map(|request| request.checks.iter().map(String::as_str)).collect()
+    skips(decisions).flat_map(|skip| skip.request.checks.iter().map(String::as_str)).collect()
 }
 
 /// The decision that settles this attempt, and whether it lets the job go on.
 pub(super) fn standing<'a>(case: &Case, decisions: &'a [Decision]) -> Option<(&'a Decision, bool)> {
-    let skipped = skipped_checks(decisions);
-    let all_skipped = case.status != GateStatus::Cleared && case.without(&skipped).status == GateStatus::Cleared;
+    let all_skipped =
+        case.status != GateStatus::Cleared && case.without_skipped(decisions).status == GateStatus::Cleared;
     match decisions.last().filter(|decision| decision.case == case.digest()) {
         Some(decision) => Some((decision, all_skipped || decision.request.choice == Choice::ApproveAnyway)),
         None if all_skipped => {

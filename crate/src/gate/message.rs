@@ -104,7 +104,7 @@ pub(super) fn answer(
 ) -> (bool, GateMessage) {
     let standing = decision::standing(case, decisions);
     let proceed = case.status == GateStatus::Cleared || standing.is_some_and(|(_, proceed)| proceed);
-    let open = case.without(&decision::skipped_checks(decisions));
+    let open = case.without_skipped(decisions);
     let return_to = makers(&open, recipients);
     let to = match standing.map(|(decision, _)| decision.request.choice) {
         _ if proceed => &recipients.cleared,

@@ -84,7 +84,7 @@ pub fn decide(job: &Job, assets: &[AssetReport]) -> Gate {
     let case = Case::new(assets, attempt);
     let own = settings.decisions.iter().filter(|decision| decision.case == case.digest());
     let decisions: Vec<Decision> = earlier::decisions(job).iter().chain(own).cloned().collect();
-    let open = case.without(&skipped_earlier(job));
+    let open = case.without_skipped(earlier::decisions(job));
     let tallies = escalation::tallies(job, &open);
     let escalation = escalation::of(&open, &tallies);
     let (proceed, message) = message::answer(&case, escalation.as_ref(), &decisions, &settings.recipients);

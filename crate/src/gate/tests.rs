@@ -328,3 +328,35 @@ fn lessons_hold_each_scene_the_reviewers_verdict_and_each_attempt_once() {
     assert_eq!((cells.len(), cells[0].review.as_ref().unwrap().choice), (2, Some(Choice::AbortJob)));
     assert_eq!((cells[1].comp_id.as_deref(), cells[1].result), (Some("proof"), RowResult::Pass));
 }
+
+#[test]
+fn a_skip_does_not_reach_a_file_that_joins_the_job_later() {
+    let skipped = decided(second_failure(), Choice::SkipThisCheck);
+    let mut third = report(render("p", "s3", Some(&skipped)), &silence());
+    let goes_on = |report: &Report, attempt| {
+        message::answer(&Case::new(&report.assets, attempt), None, &report.gate.decisions, &Recipients::default()).0
+    };
+    let mut other = third.assets[0].clone();
+    other.trail.earlier_renders.truncate(1);
+    third.assets.push(other);
+    assert_eq!([3, 4].map(|attempt| goes_on(&third, attempt)), [true, false]);
+    third.assets[1].trail.earlier_renders.clear();
+    assert!(!goes_on(&third, 3));
+
+    // A stored report that let such a file through is still as Vera wrote it.
+    third.gate.fingerprint = Case::new(&third.assets, 3).fingerprint();
+    seal::apply(&mut third);
+    assert!(third.gate.proceed && verify::holds(&third));
+
+    third.assets[1].belongs_to = Some(0);
+    assert!(goes_on(&third, 3));
+}
+
+#[test]
+fn a_plan_with_null_records_matches_the_reports_of_either_reading() {
+    let null = plan(json!({"standards": null}));
+    for judged_by in [null.clone(), plan(json!({}))] {
+        let report = report(render("p", "s", None).plan(judged_by), &[]);
+        assert_eq!(verify::plan_digest(&null, &json!(report)), report.assets[0].plan_sha256);
+    }
+}

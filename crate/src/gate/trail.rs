@@ -16,7 +16,7 @@ use crate::plan::standards::UploadSignal;
 use crate::report::{Domain, Row};
 
 /// How many earlier renders an asset remembers.
-const MAX_EARLIER: usize = 20;
+pub(super) const MAX_EARLIER: usize = 20;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, Tsify, JsonSchema)]
 pub struct AssetTrail {

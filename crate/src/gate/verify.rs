@@ -6,6 +6,8 @@ use tsify::Tsify;
 
 use super::{Case, GateStatus, decision, seal, trail};
 use crate::asset::Kind;
+use crate::digest;
+use crate::plan::Plan;
 use crate::report::{AssetReport, NOTICE, Report, Row, RowResult, SCHEMA, Verdict};
 use crate::settings::{self, UsageError};
 
@@ -65,6 +67,16 @@ pub fn verify(json: &Value, files: &[Exhibit]) -> Verification {
     let holds = claims.iter().all(|claim| claim.problems.is_empty());
     let proceed = holds && report.as_ref().is_ok_and(|report| report.gate.proceed);
     Verification { holds, proceed, verdict: report.ok().map(|report| report.verdict), claims }
+}
+
+/// The digest of a file that reads as a plan. Older reports digest null records as absent, and their plans still match.
+pub fn plan_digest(plan: &Value, report: &Value) -> Option<String> {
+    let digest_of = |json: &Value| Plan::from_json(json).ok().map(|plan| digest::of_value(&plan));
+    let without_nulls = plan.as_object()?.clone().into_iter().filter(|(_, value)| !value.is_null()).collect();
+    let is_in_report = |digest: &String| {
+        report["assets"].as_array().into_iter().flatten().any(|asset| asset["plan_sha256"] == digest.as_str())
+    };
+    digest_of(plan).map(|digest| digest_of(&without_nulls).filter(is_in_report).unwrap_or(digest))
 }
 
 pub fn holds(report: &Report) -> bool {
@@ -186,8 +198,9 @@ fn approval_marks(json: &Value) -> Vec<String> {
 
 fn unowned_approval(report: &Report, case: &Case) -> Vec<String> {
     let decisions = &report.gate.decisions;
-    let may_proceed =
-        case.status == GateStatus::Cleared || decision::standing(case, decisions).is_some_and(|(_, goes)| goes);
+    // In older reports a skip also covers files that joined the job after it.
+    let is_cleared = case.without(&decision::skipped_checks(decisions)).status == GateStatus::Cleared;
+    let may_proceed = is_cleared || decision::standing(case, decisions).is_some_and(|(_, goes)| goes);
     let invalid = decisions.iter().filter_map(|decision| decision.request.validate().err()).map(|error| error.0);
     let rule = (may_proceed || !report.gate.proceed, "it lets the job go on, and no person decided that");
     invalid.chain(broken([rule])).collect()

@@ -1,12 +1,14 @@
 //! A job: the given files, how they belong together, and the rules that each is judged by.
 
 pub mod names;
+mod plans;
 mod rules;
 mod schedule;
 #[cfg(test)]
 mod tests;
 
 use self::names::NameIndex;
+pub use self::plans::PlanFile;
 pub use self::rules::Rules;
 pub use self::schedule::Task;
 use crate::asset::{Asset, Kind};
@@ -14,26 +16,6 @@ use crate::plan::Plan;
 use crate::profile::Profile;
 use crate::read::format::Format;
 use crate::settings::{Settings, UsageError};
-
-/// A plan among the given files: `clip.plan.json` for one asset, or `plan.json` for its folder.
-pub struct PlanFile {
-    name: String,
-    folder: String,
-    plan: Plan,
-}
-
-impl PlanFile {
-    pub fn read(path: &str, bytes: &[u8]) -> Result<Self, UsageError> {
-        let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-        let plan = Plan::read(bytes).map_err(|error| error.within(name))?;
-        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), plan })
-    }
-
-    /// `clip` of `clip.plan.json`.
-    fn stem(&self) -> Option<&str> {
-        names::stem(&self.name).rsplit_once('.').map(|(stem, _)| stem)
-    }
-}
 
 pub struct Job {
     pub assets: Vec<Asset>,
@@ -83,53 +65,11 @@ impl Job {
         let files = if chosen.is_some() { &[] } else { self.plan_files.as_slice() };
         let plans = std::iter::once(chosen).chain(files.iter().map(|file| Some(file.plan.clone())));
         let rules = plans.map(|plan| Rules::new(plan, settings.profile.as_deref(), &own)).collect::<Result<_, _>>()?;
-        self.rules_index = self.assign(files)?;
+        self.rules_index = plans::assign(self, files)?.iter().map(|plan| plan.map_or(0, |index| index + 1)).collect();
         self.rules = rules;
         self.settings = settings;
         self.drop_stale_readings();
         Ok(())
-    }
-
-    /// Gives each asset the plan of its name, else one that names it, else its folder's.
-    fn assign(&self, files: &[PlanFile]) -> Result<Vec<usize>, UsageError> {
-        let mut by_stem = NameIndex::default();
-        for (index, file) in files.iter().enumerate() {
-            file.stem().into_iter().for_each(|stem| by_stem.insert(stem, &file.folder, index));
-        }
-        let own =
-            |asset: &Asset| by_stem.get(&asset.name, &asset.folder).or(by_stem.get_by_stem(&asset.name, &asset.folder));
-        let mut assigned: Vec<Option<usize>> = self.assets.iter().map(own).collect();
-        let lacks_plan = |(asset, plan): (&Asset, &Option<usize>)| plan.is_none() && asset.is(Format::is_media);
-        let has_unplanned_media = self.assets.iter().zip(&assigned).any(lacks_plan);
-        for (index, file) in files.iter().enumerate() {
-            // When a render is renamed, its captions and its thumbnail must not take the plan away from it.
-            let is_lead = |asset: &Asset| !has_unplanned_media || !matches!(asset.kind(), Kind::Captions | Kind::Image);
-            let has_lead =
-                self.assets.iter().zip(&assigned).any(|(asset, plan)| *plan == Some(index) && is_lead(asset));
-            if file.stem().is_some() && !has_lead {
-                if files.len() > 1 {
-                    let advice = "name it after its video, or leave it out";
-                    return Err(UsageError(format!("no given file has this plan's name; {advice}")).within(&file.name));
-                }
-                assigned.fill(Some(index));
-            }
-            for named in file.plan.thumbnails.iter().filter_map(|name| self.find(name, &file.folder)) {
-                assigned[named].get_or_insert(index);
-            }
-        }
-        let of_folder = |asset: &Asset| {
-            let holds = |file: &PlanFile| {
-                file.folder.is_empty() || std::path::Path::new(&asset.folder).starts_with(&file.folder)
-            };
-            let candidates =
-                files.iter().enumerate().filter(|(_, file)| file.stem().is_none() && (holds(file) || files.len() == 1));
-            candidates.max_by_key(|(_, file)| file.folder.len()).map(|(index, _)| index)
-        };
-        // With one plan and no other video, the rest of the files are the same job.
-        let unplanned_media = self.assets.iter().zip(&assigned).any(lacks_plan);
-        let shared = (files.len() == 1 && !unplanned_media).then_some(0);
-        let plans = self.assets.iter().zip(&assigned).map(|(asset, plan)| plan.or(of_folder(asset)).or(shared));
-        Ok(plans.map(|plan| plan.map_or(0, |index| index + 1)).collect())
     }
 
     pub fn rules_of(&self, index: usize) -> &Rules {

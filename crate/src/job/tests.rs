@@ -1,4 +1,5 @@
 use super::*;
+use crate::report::RowResult;
 use crate::stages::{self, StageName, Update};
 
 fn job(paths: &[&str], plans: &[(&str, &str)]) -> Result<Job, UsageError> {
@@ -68,4 +69,49 @@ fn a_failed_stage_is_issued_again_only_on_retry_and_a_late_result_is_dropped() {
     assert_eq!(job.assets[0].sha256(), None);
     job.hand_in(0, second.ticket, Update::Done(&stages::encode(&"fresh")));
     assert_eq!(job.assets[0].sha256(), Some("fresh"));
+}
+
+fn result(job: &Job, asset: usize, check: &str) -> Option<RowResult> {
+    crate::judge::rows(job, asset, |entry| entry.id == check).pop().map(|row| row.result)
+}
+
+#[test]
+fn a_plan_judges_the_files_that_it_names_or_says_that_it_cannot() {
+    let plan = r#"{"profile": "x", "published": {"url": "https://example.com/a", "master": "report.pdf"},
+        "rubric": {"assets": ["report.pdf"], "criteria": [{"id": "R1", "text": "Calm"}]}}"#;
+    let paths = ["a.mp4", "b.mp4", "report.pdf"];
+    let named = job(&paths, &[("a.plan.json", plan)]).unwrap();
+    let taken = job(&paths, &[("a.plan.json", plan), ("report.plan.json", TIKTOK)]).unwrap();
+    assert_eq!(profiles(&named), ["x", "general", "x"]);
+    for check in ["review.rubric", "file.published"] {
+        assert!(result(&named, 0, check).is_none() && result(&named, 2, check).is_some(), "{check}");
+        assert_eq!(result(&taken, 0, check), Some(RowResult::NotRun), "{check}");
+    }
+}
+
+#[test]
+fn a_plan_is_not_lent_to_other_work_of_the_same_name() {
+    let paths = ["a/clip.mp4", "b/clip.mp4", "b/clip.srt", "b/clip.md"];
+    let with = |plans: &[(&str, &str)]| profiles(&job(&paths, plans).unwrap()).join(" ");
+    assert_eq!(with(&[("a/clip.plan.json", X), ("b/plan.json", TIKTOK)]), "x tiktok tiktok tiktok");
+    assert_eq!(with(&[("a/clip.plan.json", X)]), "x general general x");
+    assert_eq!(with(&[("plans/clip.plan.json", X), ("b/plan.json", TIKTOK)]), "x x x x");
+    let apart = job(&["a/clip.mp4", "subs/clip.srt", "other.mp4"], &[("a/clip.plan.json", X), ("plan.json", TIKTOK)]);
+    assert_eq!(profiles(&apart.unwrap()), ["x", "x", "tiktok"]);
+}
+
+#[test]
+fn another_jobs_thumbnail_does_not_stand_in_for_a_missing_one() {
+    let apart = job(&["b/2.mp4", "a/1.mp4", "a/cover.png"], &[("b/2.plan.json", X), ("a/1.plan.json", X)]).unwrap();
+    assert_eq!([0, 1].map(|asset| result(&apart, asset, "thumbnail.variants")), [Some(RowResult::Uncertain), None]);
+    let shared = job(&["2.mp4", "1.mp4", "cover.png"], &[("2.plan.json", X), ("1.plan.json", X)]).unwrap();
+    assert_eq!([0, 1].map(|asset| result(&shared, asset, "thumbnail.variants")), [None, None]);
+}
+
+#[test]
+fn music_beside_a_video_does_not_take_the_plan_from_the_copy() {
+    let with =
+        |lead| profiles(&job(&[lead, "post.md", "music.mp3", "music.srt"], &[("a.plan.json", X)]).unwrap()).join(" ");
+    assert_eq!(with("a.mp4"), "x x general general");
+    assert_eq!(with("a.mp3"), "x general general general");
 }

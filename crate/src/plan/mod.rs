@@ -13,13 +13,14 @@ pub mod zones;
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value};
 use tsify::Tsify;
 
 pub use self::colour::Colour;
 pub use self::validate::{check_region, check_span};
 use crate::Span;
+use crate::profile::Profile;
 use crate::settings::{self, UsageError};
 
 /// The largest plan file that is read.
@@ -87,9 +88,9 @@ pub struct Plan {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub email_blocks: Vec<String>,
     /// Sourced claims. With this key, every figure in the copy needs one.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "null_as_empty", skip_serializing_if = "Option::is_none")]
     pub facts: Option<Vec<facts::SourcedFact>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(deserialize_with = "null_as_empty", skip_serializing_if = "Option::is_none")]
     pub standards: Option<standards::Standards>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub published: Option<standards::PublishedCopy>,
@@ -130,6 +131,11 @@ pub struct Scene {
     pub script: Option<String>,
 }
 
+/// Records that failed to load are missing records, not a plan without any.
+fn null_as_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<Option<T>, D::Error> {
+    Ok(Some(Option::deserialize(from)?.unwrap_or_default()))
+}
+
 impl DeclaredSpan {
     pub fn span(&self) -> Span {
         Span::new(self.start, self.end)
@@ -163,6 +169,29 @@ impl Plan {
     pub fn is_file_name(name: &str) -> bool {
         let name = name.to_lowercase();
         name == "plan.json" || name.ends_with(".plan.json")
+    }
+
+    /// Whether most of the JSON's keys are a plan's, with values that a plan could have.
+    pub fn is_resembled_by(json: &Value) -> bool {
+        const IN_ANY_RECORD: [&str; 4] = ["$schema", "video_id", "language", "script"];
+        let fields =
+            || json.as_object().into_iter().flatten().filter(|(key, _)| !IN_ANY_RECORD.contains(&key.as_str()));
+        let is_a_plans = |(key, value): &(&String, &Value)| {
+            let alone: Result<Plan, _> = serde_json::from_value(serde_json::json!({*key: value}));
+            alone.is_ok_and(|plan| plan.profile.is_none_or(|name| Profile::find(&name, &[]).is_ok()))
+        };
+        2 * fields().filter(is_a_plans).count() > fields().count()
+    }
+
+    /// The files that the plan names in order to judge them.
+    pub fn judged_files(&self) -> impl Iterator<Item = &String> {
+        let reviewed = self.rubric.iter().flat_map(|rubric| &rubric.assets);
+        self.thumbnails.iter().chain(reviewed).chain(self.published.iter().flat_map(|published| &published.master))
+    }
+
+    /// The spans that are meant to be black, merged and in order.
+    pub fn black_spans(&self) -> Vec<Span> {
+        Span::merged(self.black.iter().map(DeclaredSpan::span), 0.0)
     }
 
     pub fn scene_at(&self, time: f64) -> Option<&Scene> {

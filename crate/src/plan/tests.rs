@@ -32,3 +32,11 @@ fn a_mistake_is_named_with_its_place() {
 fn text_in_a_legacy_encoding_is_refused_rather_than_misread() {
     assert!(Plan::read(b"{\"banned\": [\"caf\xe9\"]}").unwrap_err().0.contains("UTF-8"));
 }
+
+#[test]
+fn records_that_are_null_are_missing_rather_than_not_asked_for() {
+    let read = |text: &str| Plan::read(text.as_bytes()).unwrap();
+    assert_eq!(read(r#"{"standards": null, "facts": null}"#), read(r#"{"standards": {}, "facts": []}"#));
+    assert_eq!(read(r#"{"rubric": null, "holds": null}"#), Plan::default());
+    assert_eq!((read("{}").standards, read("{}").facts), (None, None));
+}

@@ -3,6 +3,7 @@
 pub mod captions;
 pub mod container;
 pub mod copy;
+pub mod document;
 pub mod format;
 
 /// A file that is read by byte ranges.

@@ -67,7 +67,6 @@ impl Stage for PictureStage {
 
     fn describe(output: &VideoPicture, description: &mut Description) {
         crate::checks::picture::overview::describe(&output.picture, description);
-        description.coverage.frames = Some(output.picture.times.len());
     }
 
     fn draw(output: &VideoPicture, timeline: &mut crate::timeline::Timeline) {

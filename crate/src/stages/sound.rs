@@ -8,6 +8,11 @@ use crate::context::Context;
 use crate::read::container::Playback;
 use crate::report::{Description, Domain};
 
+/// The most that an encoder's priming and padding take from a track.
+const PADDING_S: f64 = 0.5;
+/// The share by which a recorder's samples may lag its timestamps.
+const CLOCK_DRIFT: f64 = 0.002;
+
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct DecodedSound {
     pub sound: vera_measure::sound::Sound,
@@ -25,8 +30,15 @@ impl DecodedSound {
 
     /// Whether more of the declared span is missing, damage aside, than padding or a drifting clock explains.
     pub fn falls_short_of(&self, declared: Span) -> bool {
-        let missing = declared.without(self.damaged.iter().copied().chain([self.sound.span]));
-        missing.iter().map(|part| part.seconds()).sum::<f64>() > (declared.seconds() * 0.002).max(0.5)
+        self.missing_from(declared) > (declared.seconds() * CLOCK_DRIFT).max(PADDING_S)
+    }
+
+    pub fn lacks_more_than_padding(&self, declared: Span) -> bool {
+        self.missing_from(declared) > PADDING_S
+    }
+
+    fn missing_from(&self, declared: Span) -> f64 {
+        declared.without(self.damaged.iter().copied().chain([self.sound.span])).iter().map(|part| part.seconds()).sum()
     }
 }
 
@@ -46,7 +58,6 @@ impl Stage for SoundStage {
     }
 
     fn describe(output: &DecodedSound, description: &mut Description) {
-        crate::checks::sound::overview::describe(&output.sound, description);
         description.coverage.audio_seconds = Some(crate::phrase::round(output.seconds(), 3));
     }
 

@@ -5,8 +5,11 @@ use crate::asset::Kind;
 use crate::checks::Skip;
 use crate::context::Context;
 use crate::read::captions::CaptionTrack;
+use crate::read::captions::samples::Coding;
 use crate::read::copy::Block;
-use crate::stages::{captions, screen_text, transcript};
+use crate::read::document::Purpose;
+use crate::report::Domain;
+use crate::stages::{captions, document, screen_text, transcript};
 
 /// Cues this close are read as one passage, so that a phrase is found across them.
 const RUN_ON_S: f64 = 1.0;
@@ -21,7 +24,18 @@ pub struct Passages {
 
 /// Whether the checks for placeholders and banned words may start a model. An embedded caption track alone does not.
 pub fn wants_models(cx: &Context) -> bool {
-    cx.settings.deep || !cx.plan.banned.is_empty() || cx.plan_requires("text.placeholder")
+    cx.settings.deep || wants_every_word(cx)
+}
+
+/// Whether the plan asks for a search of all the job's words.
+fn wants_every_word(cx: &Context) -> bool {
+    !cx.plan.banned.is_empty() || cx.plan_requires("text.placeholder")
+}
+
+/// JSON and PDF often hold data, so they are searched only when the plan asks.
+fn needs_document(cx: &Context) -> bool {
+    let is_content = || cx.asset.readings.document.data().is_none_or(|document| document.purpose == Purpose::Content);
+    cx.kind() == Kind::Document && wants_every_word(cx) && is_content()
 }
 
 /// Whether those checks need this asset's transcript.
@@ -36,7 +50,7 @@ pub fn needs_screen(cx: &Context) -> bool {
 
 /// Whether the asset holds words that need no model.
 pub fn has_own_words(cx: &Context) -> bool {
-    cx.kind() == Kind::Copy || captions::has_tracks(cx)
+    cx.kind() == Kind::Copy || needs_document(cx) || captions::has_tracks(cx)
 }
 
 /// Whether the asset may hold words of any origin.
@@ -44,7 +58,7 @@ pub fn has_words(cx: &Context) -> bool {
     has_own_words(cx) || matches!(cx.kind(), Kind::Video | Kind::Audio | Kind::Animation | Kind::Image)
 }
 
-/// The asset's copy and captions, and its speech and on-screen text where those are needed.
+/// The asset's copy, document and captions, and its speech and on-screen text where those are needed.
 pub fn passages(cx: &Context) -> Passages {
     gather(cx, |block| block.text.clone())
 }
@@ -57,11 +71,13 @@ pub fn prose(cx: &Context) -> Passages {
 fn gather(cx: &Context, text_of: fn(&Block) -> String) -> Passages {
     let readings = &cx.asset.readings;
     let copy = || Ok(cx.read(&readings.copy)?.blocks.iter().map(|block| of_block(block, text_of(block))).collect());
-    let sources: [Option<Result<Vec<Passage>, Skip>>; 4] = [
+    let sources: [Option<Result<Vec<Passage>, Skip>>; 6] = [
         (cx.kind() == Kind::Copy).then(copy),
+        needs_document(cx).then(|| of_document(cx)),
         Some(captions::worded_tracks(cx).map(|tracks| tracks.into_iter().flat_map(of_track).collect())),
         needs_screen(cx).then(|| cx.read(&readings.screen_text).map(screen_text::passages)),
         needs_speech(cx).then(|| cx.read(&readings.transcript).map(transcript::passages)),
+        unread(cx).map(Err),
     ];
     let mut passages = Passages::default();
     for source in sources.into_iter().flatten() {
@@ -71,6 +87,28 @@ fn gather(cx: &Context, text_of: fn(&Block) -> String) -> Passages {
         }
     }
     passages
+}
+
+/// Words that are wanted, and that no stage gives.
+fn unread(cx: &Context) -> Option<Skip> {
+    let is_lost = |domain| cx.asset.has_lost_part_of(domain);
+    if (needs_screen(cx) && is_lost(Domain::Visual)) || (needs_speech(cx) && is_lost(Domain::Audio)) {
+        return Some(Skip::partly_decoded());
+    }
+    let tracks = &cx.asset.readings.container.data().filter(|_| wants_every_word(cx))?.text;
+    let track = tracks.iter().find(|track| Coding::of(&track.codec).is_none())?;
+    Some(Skip::not_run(format!(
+        "Caption track {} is coded as {}, which Vera does not read. Move its cues to an SRT or WebVTT file.",
+        track.id, track.codec
+    )))
+}
+
+fn of_document(cx: &Context) -> Result<Vec<Passage>, Skip> {
+    let read = cx.read(&cx.asset.readings.document)?;
+    if read.json.is_none() && read.lines.is_empty() {
+        return Err(Skip::not_run("The PDF holds no text to search. Export it with a text layer."));
+    }
+    Ok(document::passages(read))
 }
 
 fn of_block(block: &Block, text: String) -> Passage {
@@ -93,4 +131,50 @@ fn of_track(track: &CaptionTrack) -> Vec<Passage> {
         passage
     })
     .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::checks::captions::cues::testing::video;
+    use crate::checks::text::banned::Banned;
+    use crate::read::container::TextTrack;
+    use crate::read::document::{Document, PdfRun};
+    use crate::report::RowResult::{Fail, NotRun, Pass};
+    use crate::stages::Reading;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn documents_are_searched_for_banned_words_but_plans_and_reports_are_not() {
+        let result = |name, document| {
+            let job = Fixture::of(name, |readings| readings.document = Reading::Done(document));
+            job.plan(json!({"banned": ["cheap"]})).try_row::<Banned>().map(|row| row.result)
+        };
+        let pdf = |text: &str| {
+            result("a.pdf", Document::of_pdf(&[PdfRun { text: text.into(), size: 11.0, ends_line: true, level: 0.5 }]))
+        };
+        assert_eq!(["So cheap", "Cheapside", ""].map(pdf), [Some(Fail), Some(Pass), Some(NotRun)]);
+        let json = |text: &str| result("a.json", Document::of_json(text.as_bytes()).unwrap());
+        assert_eq!([r#"{"offer": "cheap"}"#, r#"{"cheap": 1}"#].map(json), [Some(Fail), Some(Pass)]);
+        assert_eq!(
+            [r#"{"banned": ["cheap"]}"#, r#"{"schema": "vera.report/1", "quote": "cheap"}"#].map(json),
+            [None; 2]
+        );
+    }
+
+    #[test]
+    fn a_caption_track_that_cannot_be_read_is_missing_from_a_search_of_every_word() {
+        let is_unread = |codec: &str, plan| {
+            let track = TextTrack { id: 3, codec: codec.into(), language: None, enabled: true };
+            let job = Fixture::of("clip.mp4", video(|container| container.text.push(track))).plan(plan).job();
+            unread(&Context::new(&job, 0)).is_some()
+        };
+        let banned = || json!({"banned": ["cheap"]});
+        assert_eq!(
+            [is_unread("stpp", banned()), is_unread("tx3g", banned()), is_unread("stpp", json!({}))],
+            [true, false, false]
+        );
+    }
 }

@@ -4,7 +4,7 @@ use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
 use super::{Throws, from_js};
-use crate::stages::document::{Document, PdfText};
+use crate::read::document::{Document, PdfText};
 use crate::stages::encode;
 
 #[wasm_bindgen(js_name = jsonDocument)]

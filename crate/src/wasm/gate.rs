@@ -13,7 +13,7 @@ use crate::gate::earlier::{self, Identity};
 use crate::gate::learning::{self, Lessons};
 use crate::gate::verify::{self, Exhibit, MAX_REPORT_BYTES, Verification};
 use crate::gate::{self, DecisionRequest, GateSettings, Recipients};
-use crate::plan::{MAX_PLAN_BYTES, Plan};
+use crate::plan::MAX_PLAN_BYTES;
 use crate::report::Report;
 use crate::settings::{self, UsageError};
 use crate::stages::vision::JudgeSettings;
@@ -57,8 +57,8 @@ pub fn read_recipients(name: &str, file: &Blob) -> Throws<Ts<Recipients>> {
 pub fn verify_report(name: &str, report: &Blob, names: Vec<String>, files: Vec<Blob>) -> Throws<Ts<Verification>> {
     let json = json_of(name, report)?;
     let exhibit = |(name, file): (String, &Blob)| {
-        let json = (file.size() <= MAX_PLAN_BYTES as f64).then(|| json_of(&name, file).ok()).flatten();
-        let plan_sha256 = json.and_then(|json| Plan::from_json(&json).ok()).map(|plan| digest::of_value(&plan));
+        let plan = (file.size() <= MAX_PLAN_BYTES as f64).then(|| json_of(&name, file).ok()).flatten();
+        let plan_sha256 = plan.and_then(|plan| verify::plan_digest(&plan, &json));
         Ok(Exhibit { sha256: sha256_of_file(file)?, name, plan_sha256 })
     };
     to_js(&verify::verify(&json, &names.into_iter().zip(&files).map(exhibit).collect::<Throws<Vec<_>>>()?))

@@ -11,6 +11,6 @@ family! {
     accuracy::Accuracy,
 }
 
-pub(super) mod cues;
+pub(crate) mod cues;
 mod rolling;
 mod rule_set;

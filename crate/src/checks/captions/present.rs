@@ -22,7 +22,7 @@ impl Check for Present {
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {
-        cx.kind() == Kind::Video || cx.kind() == Kind::Audio && cx.is_main() && cx.plan_requires(Self::ID)
+        cx.kind() == Kind::Video || cx.kind() == Kind::Audio && cx.limits::<Self>().is_required(cx) && cx.is_main()
     }
 
     fn validate(&self) -> Result<(), String> {
@@ -34,7 +34,7 @@ impl Check for Present {
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let inside = &cx.read(&cx.asset.readings.container)?.text;
-        let is_required = cx.plan_requires(Self::ID) || !self.languages.is_empty();
+        let is_required = self.is_required(cx);
         let sidecars: Vec<Context> = cx.sidecars().collect();
         if !is_required && inside.is_empty() && sidecars.is_empty() {
             return Err(Skip::not_applicable("There are no captions, and the plan does not require any."));
@@ -90,6 +90,10 @@ impl Check for Present {
 }
 
 impl Present {
+    fn is_required(&self, cx: &Context) -> bool {
+        cx.plan_requires(Self::ID) || !self.languages.is_empty()
+    }
+
     fn missing_languages(&self, present: &[String]) -> impl Iterator<Item = Finding> {
         let is_missing = |wanted: &String| !present.iter().any(|tag| tag == wanted || language::primary(tag) == wanted);
         self.languages.iter().filter_map(|written| language::tag(written)).filter(is_missing).map(|wanted| {
@@ -145,5 +149,13 @@ mod tests {
             Fixture::of("clip.mp4", measure).row::<Present>().result
         };
         assert_eq!([result("tx3g", true), result("tx3g", false), result("c608", true)], [Pass, Fail, Warn]);
+    }
+
+    #[test]
+    fn a_named_language_is_required_of_sound_too() {
+        let episode = || Fixture::of("episode.mp3", video(|container| container.video.clear()));
+        let plan = json!({"limits": {"captions.present": {"languages": ["en"]}}});
+        assert_eq!(episode().plan(plan).row::<Present>().result, Fail);
+        assert_eq!(episode().try_row::<Present>(), None);
     }
 }

@@ -61,6 +61,7 @@ impl Check for AvSync {
                     findings.extend(drift.and_then(|drift| self.drifts(cx, drift)));
                     findings.extend(self.holes(cx, &decoded.gaps));
                 }
+                Ok(_) if findings.is_empty() && !cx.has_read_unfinished() => return Err(Skip::partly_decoded()),
                 Err(skip) if findings.is_empty() => return Err(skip),
                 _ => {}
             }
@@ -142,6 +143,7 @@ mod tests {
     use super::super::examples::{clip, said};
     use super::*;
     use crate::read::container::Edit;
+    use crate::report::RowResult;
 
     fn with_sound(start: f64, end: f64) -> Vec<String> {
         let clip = clip(|clip| {
@@ -177,5 +179,11 @@ mod tests {
     fn a_hole_in_the_sound_is_placed() {
         let row = clip(|clip| clip.sound.gaps.push(Span::new(2.0, 3.0))).row::<AvSync>();
         assert_eq!((row.findings[0].start, row.findings[0].end), (Some(2.0), Some(3.0)));
+    }
+
+    #[test]
+    fn drift_that_damage_hides_is_no_pass() {
+        let row = clip(|clip| clip.sound.damaged.push(Span::new(2.0, 3.0))).row::<AvSync>();
+        assert_eq!([row.result, clip(|_| {}).row::<AvSync>().result], [RowResult::NotRun, RowResult::Pass]);
     }
 }

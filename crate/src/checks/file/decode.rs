@@ -1,6 +1,8 @@
+use super::geometry::Geometry;
 use crate::asset::Asset;
 use crate::checks::prelude::*;
 use crate::read::container::{Container, Playback};
+use crate::read::document::Purpose;
 use crate::stages::{Reading, StageName};
 use crate::{Fault, FaultKind};
 
@@ -8,7 +10,8 @@ use crate::{Fault, FaultKind};
 ///
 /// An empty, misnamed, truncated or corrupt file fails, and so does one that gives fewer frames than it declares,
 /// after edit lists. A file of an unknown type, or a codec that this browser lacks, is not run, and the reason says
-/// what to do. Only the main picture and sound tracks are examined: any other gets a warning.
+/// what to do. Only the main picture and sound tracks are examined: any other gets a warning. So do a video that
+/// holds only sound under a profile for video, and a plan whose name does not mark it as one.
 ///
 /// Example: "The picture cannot be decoded for 0.8 s (20 frames) from 0:05.200."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -57,6 +60,7 @@ impl Check for Decode {
             findings.extend(other_tracks("picture", container.video.iter().map(|track| &track.playback)));
             findings.extend(other_tracks("sound", container.audio.iter().map(|track| &track.playback)));
         }
+        findings.extend(missing_picture(cx).into_iter().chain(unused_plan(cx)));
         findings.dedup();
         reasons.dedup();
         if !reasons.is_empty() && findings.iter().all(|finding| finding.severity != Severity::Fail) {
@@ -99,6 +103,22 @@ fn misnamed(asset: &Asset) -> Option<Finding> {
     (format != Some(named)).then(|| Finding::new(Severity::Fail, message, fix))
 }
 
+fn missing_picture(cx: &Context) -> Option<Finding> {
+    let profile = &cx.rules.profile;
+    let is_for_video = profile.limits.contains_key(Geometry::ID) || profile.advice.contains_key(Geometry::ID);
+    let fix = "Export it again with video switched on, or as a sound file.";
+    (is_for_video && cx.asset.lacks_its_picture())
+        .then(|| Finding::new(Severity::Warn, "The file is named as a video, but holds only sound.", fix))
+}
+
+/// A chosen plan outranks plan files, so with one, the file's name changes nothing.
+fn unused_plan(cx: &Context) -> Option<Finding> {
+    let document = cx.asset.readings.document.done().filter(|_| cx.settings.plan.is_none())?;
+    let message = "The file looks like a plan, but its name does not end in .plan.json, so nothing was judged by it.";
+    let fix = format!("Name it {}.plan.json, or choose it as the plan.", crate::job::names::stem(&cx.asset.name));
+    (document.purpose == Purpose::Plan).then(|| Finding::new(Severity::Warn, message, fix))
+}
+
 fn unknown_type(asset: &Asset) -> String {
     let what =
         asset.binary_type.map_or("this type of file".to_owned(), |kind| format!("{} files", kind.to_uppercase()));
@@ -139,10 +159,13 @@ fn unheard_sound(cx: &Context, container: &Container) -> Option<Vec<Finding>> {
         Finding::new(Severity::Fail, format!("The sound cannot be decoded for {length} from {place}."), REPLACE)
             .during(*span)
     }));
-    if cx.asset.readings.sound.done().is_some() && decoded.falls_short_of(declared) {
+    // In a video, `file.av_sync` tells of a smaller shortfall, as drift.
+    let is_worth_a_warning = cx.kind() == Kind::Audio && decoded.lacks_more_than_padding(declared);
+    let severity = if decoded.falls_short_of(declared) { Severity::Fail } else { Severity::Warn };
+    if cx.asset.readings.sound.done().is_some() && (severity == Severity::Fail || is_worth_a_warning) {
         let [heard, declared] = [decoded.seconds(), declared.seconds()].map(phrase::seconds);
         let message = format!("Only {heard} of sound could be decoded, of the {declared} that the file declares.");
-        findings.push(Finding::new(Severity::Fail, message, REPLACE).against(heard, declared));
+        findings.push(Finding::new(severity, message, REPLACE).against(heard, declared));
     }
     Some(findings)
 }
@@ -161,7 +184,7 @@ fn other_tracks<'a>(part: &str, tracks: impl Iterator<Item = &'a Playback>) -> O
 
 #[cfg(test)]
 mod tests {
-    use super::super::examples::{clip, fill, said};
+    use super::super::examples::{Clip, clip, fill, said};
     use super::*;
     use crate::report::{Row, RowResult};
     use crate::stages::Readings;
@@ -244,5 +267,42 @@ mod tests {
             [None, None, None]
         );
         assert_eq!(clip(|clip| clip.container.name = "WebM".into()).row::<Decode>().result, RowResult::Fail);
+    }
+
+    #[test]
+    fn seconds_that_a_long_recording_lacks_are_told() {
+        let result = |end| {
+            let recording = |clip: &mut Clip| {
+                clip.container = Container { video: Vec::new(), ..Container::example(3600.0) };
+                clip.sound.sound.span.end = end;
+            };
+            Fixture::of("talk.m4a", |readings| fill(readings, recording)).row::<Decode>().result
+        };
+        assert_eq!([3599.9, 3594.0, 3590.0].map(result), [RowResult::Pass, RowResult::Warn, RowResult::Fail]);
+    }
+
+    #[test]
+    fn a_video_with_only_sound_warns_where_a_picture_is_expected() {
+        let result = |profile| clip(|clip| clip.container.video.clear()).profile(profile).row::<Decode>().result;
+        assert_eq!(["youtube", "podcast"].map(result), [RowResult::Warn, RowResult::Pass]);
+    }
+
+    #[test]
+    fn a_plan_under_another_name_warns_and_other_json_does_not() {
+        let warns = |json: &str| {
+            let report = crate::native::check(&[("clip.json", json.as_bytes())]).unwrap();
+            said(&report.assets[0].rows[0]).concat().contains(".plan.json")
+        };
+        assert!(
+            [r#"{"profile": "youtube"}"#, r#"{"banned": ["cheap"], "holds": [], "blak": []}"#].map(warns) == [true; 2]
+        );
+        let others = [
+            "{}",
+            "[]",
+            r#"{"profile": "Ann"}"#,
+            r#"{"video_id": "4", "language": "en"}"#,
+            r#"{"terms": ["a"], "clicks": 4}"#,
+        ];
+        assert_eq!(others.map(warns), [false; 5]);
     }
 }

@@ -91,6 +91,11 @@ impl Check for Geometry {
         findings.extend(self.out_of_bounds(cx, width, height, aspect).into_iter().flatten());
         findings.extend(self.storage(cx, video).into_iter().flatten());
         findings.extend(self.size_change(cx));
+        if let Err(skip) = self.every_size_seen(cx)
+            && findings.iter().all(|finding| finding.severity == Severity::Note)
+        {
+            return Err(skip);
+        }
         Ok(Outcome::new(findings)
             .measured("width", width)
             .measured("height", height)
@@ -175,6 +180,17 @@ impl Geometry {
         [odd, stretched, turned]
     }
 
+    /// Only decoding shows a size that changes. A carried picture is known to have one size.
+    fn every_size_seen(&self, cx: &Context) -> Result<(), Skip> {
+        if self.constant_size && !crate::gate::carry::is_carried(cx, Domain::Visual) {
+            cx.read(&cx.asset.readings.picture)?;
+            if cx.asset.has_lost_part_of(Domain::Visual) {
+                return Err(Skip::partly_decoded());
+            }
+        }
+        Ok(())
+    }
+
     fn size_change(&self, cx: &Context) -> Option<Finding> {
         let sizes = &cx.asset.readings.picture.data().filter(|_| self.constant_size)?.sizes;
         let [first, second, later @ ..] = &sizes[..] else { return None };
@@ -213,7 +229,10 @@ fn shape_name(aspect: f64) -> String {
 mod tests {
     use super::super::examples::{clip, said};
     use super::*;
+    use crate::checks::captions::cues::testing::video;
+    use crate::report::RowResult::{NotRun, Pass};
     use crate::stages::picture::FrameSize;
+    use crate::testing::Fixture;
 
     fn found(profile: &str, width: u32, height: u32, change: fn(&mut VideoTrack)) -> Vec<String> {
         let clip = clip(|clip| {
@@ -260,5 +279,15 @@ mod tests {
         for shape in ["wide", "16:0", "16x9"] {
             assert!(Geometry { aspects: Some(vec![shape.into()]), ..Geometry::default() }.validate().is_err());
         }
+    }
+
+    #[test]
+    fn one_size_is_not_vouched_for_until_every_frame_is_seen() {
+        let undecoded = || Fixture::of("clip.mp4", video(|_| {}));
+        let any_sizes = serde_json::json!({"limits": {"file.geometry": {"constant_size": false}}});
+        let damaged = clip(|clip| clip.picture.damaged.push(Span::new(1.0, 2.0)));
+        let results =
+            [undecoded(), damaged, undecoded().plan(any_sizes), clip(|_| {})].map(|job| job.row::<Geometry>().result);
+        assert_eq!(results, [NotRun, NotRun, Pass, Pass]);
     }
 }

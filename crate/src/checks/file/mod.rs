@@ -2,7 +2,7 @@
 
 mod bounds;
 #[cfg(test)]
-mod examples;
+pub mod examples;
 
 family! {
     decode::Decode,

@@ -24,8 +24,8 @@ impl Check for Published {
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
-        if let Some(name) = absent_master(cx) {
-            return Err(Skip::not_run(format!("The published master, {}, was not given.", phrase::quoted(name))));
+        if let Some((name, absence)) = absent_master(cx) {
+            return Err(Skip::not_run(format!("The published master, {}, {absence}.", phrase::quoted(name))));
         }
         let master = cx.read(&cx.asset.readings.digest)?;
         let mut outcome = Outcome::default().measured("master_sha256", master);
@@ -65,11 +65,12 @@ fn named_master<'a>(cx: &Context<'a>) -> Option<&'a str> {
 }
 
 pub fn is_master(cx: &Context) -> bool {
-    named_master(cx).map_or_else(|| cx.is_main(), |name| cx.file_named(name).is_some_and(|file| file.index == cx.index))
+    named_master(cx).map_or_else(|| cx.is_main(), |name| cx.is_named(name))
 }
 
-fn absent_master<'a>(cx: &Context<'a>) -> Option<&'a str> {
-    named_master(cx).filter(|name| cx.file_named(name).is_none() && cx.is_main())
+fn absent_master<'a>(cx: &Context<'a>) -> Option<(&'a str, &'static str)> {
+    let name = named_master(cx)?;
+    Some((name, cx.absence_of(name).filter(|_| cx.is_main())?))
 }
 
 fn dropped<'a>(cx: &Context<'a>) -> Option<&'a DroppedCopy> {

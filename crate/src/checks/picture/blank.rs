@@ -39,7 +39,7 @@ impl Check for Blank {
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let picture = examined(cx)?;
-        let declared = Span::merged(cx.plan.black.iter().map(|black| black.span()), 0.0);
+        let declared = cx.plan.black_spans();
         let (mut findings, mut spans) = (Vec::new(), Vec::new());
         for run in picture.runs(|_, frame| frame.fill.is_some()) {
             let whole = picture.span(run.clone());

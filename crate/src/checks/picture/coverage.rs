@@ -31,6 +31,9 @@ impl Check for Coverage {
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {
+        if cx.asset.lacks_its_picture() {
+            return cx.plan.scenes.iter().any(|scene| scene.moving || scene.broll);
+        }
         !cx.plan.scenes.is_empty() && cx.kind() != Kind::Image && is_render(cx)
     }
 
@@ -43,7 +46,7 @@ impl Check for Coverage {
         if cx.has_read_unfinished() {
             return Ok(Outcome::default());
         }
-        let black = Span::merged(cx.plan.black.iter().map(|black| black.span()), 0.0);
+        let black = cx.plan.black_spans();
         let holds = cx.plan.holds.iter().flatten().map(|hold| hold.span());
         let at_rest = Span::merged(holds.chain(black.iter().copied()), 0.0);
         let blank: Vec<Span> = picture.blank_spans().into_iter().flat_map(|span| unexcused(span, &black)).collect();

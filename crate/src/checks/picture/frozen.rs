@@ -68,7 +68,7 @@ impl Frozen {
     /// Where a still picture is no fault, merged and in order.
     pub fn excuses(&self, cx: &Context) -> Vec<Span> {
         let holds = cx.plan.holds.iter().flatten().map(|hold| Span::new(hold.start, hold.end + self.hold_tail_s));
-        Span::merged(holds.chain(cx.plan.black.iter().map(|black| black.span())).chain(unseen(cx)), 0.0)
+        Span::merged(holds.chain(cx.plan.black_spans()).chain(unseen(cx)), 0.0)
     }
 
     fn finding(&self, cx: &Context, picture: &Picture, span: Span, stop: Stop) -> Finding {

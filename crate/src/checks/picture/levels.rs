@@ -146,7 +146,7 @@ impl Levels {
             if rule.key.starts_with("min") { value < rule.limit } else { value > rule.limit }
         };
         let runs = picture.runs(|_, frame| frame.fill.is_none() && (rule.covers)(frame) && is_past(frame));
-        let declared = Span::merged(cx.plan.black.iter().map(|black| black.span()), 0.0);
+        let declared = cx.plan.black_spans();
         let spans = Span::merged(runs.into_iter().map(|run| picture.span(run)), 0.25);
         let spans = spans.into_iter().flat_map(|span| unexcused(span, &declared)).filter(|span| span.lasts(self.min_s));
         let findings = spans.map(|span| {

@@ -38,7 +38,7 @@ impl Check for Palette {
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {
-        is_render(cx) && (cx.kind() == Kind::Video || is_planned(cx))
+        cx.kind() == Kind::Video || (is_planned(cx) && (is_render(cx) || cx.asset.lacks_its_picture()))
     }
 
     fn validate(&self) -> Result<(), String> {
@@ -56,7 +56,7 @@ impl Check for Palette {
                 "The video is HDR, so its colours cannot be compared with the plan's sRGB ones.",
             ));
         }
-        let black = Span::merged(cx.plan.black.iter().map(|black| black.span()), 0.0);
+        let black = cx.plan.black_spans();
         let mut findings: Vec<Finding> =
             cx.plan.scenes.iter().flat_map(|scene| self.wrong_ground(cx, picture, scene, &black)).collect();
         let grounds = findings.iter().filter_map(|finding| Some(Span::new(finding.start?, finding.end?)));

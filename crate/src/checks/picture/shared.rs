@@ -6,6 +6,9 @@ use crate::checks::prelude::*;
 
 /// The asset's frames, of which there is at least one.
 pub fn examined<'a>(cx: &Context<'a>) -> Result<&'a Picture, Skip> {
+    if cx.asset.lacks_its_picture() {
+        return Err(Skip::not_run("The plan describes a picture, and the file has only sound."));
+    }
     let picture = super::frames(cx)?;
     if picture.frames.is_empty() { Err(Skip::not_run("No frame could be decoded.")) } else { Ok(picture) }
 }
@@ -71,4 +74,28 @@ pub fn shares(limits: &[(&str, f64)]) -> Result<(), String> {
 
 pub fn longest(spans: impl IntoIterator<Item = Span>) -> f64 {
     spans.into_iter().map(Span::seconds).fold(0.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use crate::checks::captions::cues::testing::video;
+    use crate::judge;
+    use crate::report::RowResult;
+    use crate::testing::Fixture;
+
+    #[test]
+    fn a_render_that_lost_its_picture_does_not_meet_a_plan_that_describes_one() {
+        let results = |name, scene: &str| -> Vec<RowResult> {
+            let plan = json!({
+                "zones": [{"box": [0, 0, 0.5, 0.5]}], "palette": ["#fff"],
+                "scenes": [{"comp_id": "hook", "start": 0, "end": 10, scene: true}],
+            });
+            let job = Fixture::of(name, video(|container| container.video.clear())).plan(plan).job();
+            judge::rows(&job, 0, |entry| entry.id.starts_with("picture.")).iter().map(|row| row.result).collect()
+        };
+        assert_eq!([results("clip.mp4", "moving"), results("clip.mp4", "broll")], [[RowResult::NotRun; 3]; 2]);
+        assert!(results("episode.m4a", "moving").is_empty());
+    }
 }

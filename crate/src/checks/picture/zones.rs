@@ -28,7 +28,7 @@ impl Check for Zones {
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {
-        !cx.plan.zones.is_empty() && is_render(cx)
+        !cx.plan.zones.is_empty() && (is_render(cx) || cx.asset.lacks_its_picture())
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
@@ -39,7 +39,7 @@ impl Check for Zones {
         if picture.zones.0.len() != cx.plan.zones.len() {
             return Err(Skip::not_run("The zones have not been measured yet."));
         }
-        let black = Span::merged(cx.plan.black.iter().map(|black| black.span()), 0.0);
+        let black = cx.plan.black_spans();
         let mut findings = Vec::new();
         for (zone, track) in cx.plan.zones.iter().zip(&picture.zones.0) {
             let watched = Watched { cx, picture, zone, black: &black };
@@ -62,7 +62,7 @@ pub(super) fn is_render(cx: &Context) -> bool {
 
 pub fn is_reference(cx: &Context) -> bool {
     let mut names = cx.plan.zones.iter().filter_map(|zone| zone.reference.as_ref());
-    names.any(|name| cx.file_named(name).is_some_and(|file| file.index == cx.index))
+    names.any(|name| cx.is_named(name))
 }
 
 struct Watched<'a> {

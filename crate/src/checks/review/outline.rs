@@ -10,9 +10,9 @@ use crate::asset::Kind;
 use crate::checks::Skip;
 use crate::context::Context;
 use crate::read::copy::{Block, BlockRole};
+use crate::read::document::{OutlineLine, json_lines};
 use crate::read::format::Format;
 use crate::stages::captions;
-use crate::stages::document::{OutlineLine, json_lines};
 
 /// A heading that is not marked as one has at most this many words.
 const HEADING_WORDS: usize = 5;

@@ -68,14 +68,15 @@ impl Check for Rubric {
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
-        let absent =
-            absent_asset(cx).map(|name| format!("The rubric is for {}, which was not given.", phrase::quoted(name)));
+        let absent = absent_asset(cx)
+            .map(|(name, absence)| format!("The rubric is for {}, which {absence}.", phrase::quoted(name)));
         let Some(rubric) = for_asset(cx) else { return Err(Skip::not_run(absent.unwrap_or_default())) };
         let threshold = rubric.threshold.unwrap_or(self.threshold);
         let outline = Outline::of(cx)?;
         let is_scan = cx.asset.format() == Some(Format::Pdf) && outline.as_ref().is_some_and(|it| it.lines.is_empty());
-        let mut outcome =
-            Outcome::new(absent.map(|message| Finding::new(Severity::Uncertain, message, "Give that file too.")));
+        let mut outcome = Outcome::new(
+            absent.map(|message| Finding::new(Severity::Uncertain, message, "Give that file too, under this plan.")),
+        );
         let mut reviewed = Vec::new();
         let mut has_failed_assert = false;
         for criterion in &rubric.criteria {
@@ -127,17 +128,16 @@ impl Check for Rubric {
 
 /// The rubric that this asset is reviewed against.
 pub fn for_asset<'a>(cx: &Context<'a>) -> Option<&'a planned::Rubric> {
-    let is_named = |name: &String| cx.file_named(name).is_some_and(|file| file.index == cx.index);
     let is_like_main = || cx.kind() == cx.job.assets[cx.job.main_of(cx.index)].kind();
     let is_meant = |rubric: &&planned::Rubric| match rubric.assets.as_slice() {
         [] => is_like_main(),
-        names => names.iter().any(is_named),
+        names => names.iter().any(|name| cx.is_named(name)),
     };
     cx.plan.rubric.as_ref().filter(is_meant)
 }
 
-fn absent_asset<'a>(cx: &Context<'a>) -> Option<&'a String> {
-    cx.plan.rubric.as_ref().filter(|_| cx.is_main())?.assets.iter().find(|name| cx.file_named(name).is_none())
+fn absent_asset<'a>(cx: &Context<'a>) -> Option<(&'a String, &'static str)> {
+    cx.plan.rubric.as_ref().filter(|_| cx.is_main())?.assets.iter().find_map(|name| Some((name, cx.absence_of(name)?)))
 }
 
 pub fn requests(cx: &Context) -> Vec<FetchRequest> {

@@ -1,17 +1,12 @@
-//! What the report and the timeline show of the sound, apart from findings.
+//! What the timeline shows of the sound, apart from findings.
 
 use vera_measure::sound::{Sound, TICKS_A_SECOND, decibels, lufs};
 
 use super::clipping;
-use crate::report::Description;
 use crate::timeline::Timeline;
 
 const MOMENTARY_TICKS: usize = 4;
 const FLOOR_DB: f32 = -70.0;
-
-pub fn describe(sound: &Sound, description: &mut Description) {
-    description.coverage.audio_seconds = Some(crate::phrase::round(sound.span.seconds(), 3));
-}
 
 pub fn draw(sound: &Sound, timeline: &mut Timeline) {
     let momentary = sound.loudness.windows(MOMENTARY_TICKS).enumerate();

@@ -48,7 +48,14 @@ impl Check for Repeats {
         if cx.kind() == Kind::Video && !carry::is_carried(cx, Domain::Visual) {
             cx.read(&cx.asset.readings.picture)?;
         }
-        Ok(Outcome::new(self.footage(cx).into_iter().chain(self.script(cx))).measured("compared", compared))
+        let unseen = unseen_videos(cx);
+        let note = (!unseen.is_empty()).then(|| {
+            let names = names(cx, unseen.iter().copied());
+            let message = format!("The footage was not compared with {names}, whose picture was not decoded.");
+            Finding::new(Severity::Note, message, "See the report of each.")
+        });
+        let findings = self.footage(cx).into_iter().chain(self.script(cx)).chain(note);
+        Ok(Outcome::new(findings).measured("compared", compared - unseen.len()))
     }
 }
 
@@ -75,7 +82,7 @@ impl Repeats {
 
     fn script(&self, cx: &Context) -> Option<Finding> {
         // Files under one plan are meant to have its script.
-        let shares_plan = |source: Source| matches!(source, Source::Batch(index) if cx.rules.plan_sha256.is_some() && std::ptr::eq(cx.job.rules_of(index), cx.rules));
+        let shares_plan = |source: Source| matches!(source, Source::Batch(index) if cx.rules.plan_sha256.is_some() && cx.shares_plan_with(&Context::new(cx.job, index)));
         let mut repeats = likeness::shared_script(cx);
         repeats.retain(|(source, share)| {
             *share >= self.script_share && !shares_plan(*source) && is_other_work(cx, *source)
@@ -89,6 +96,17 @@ impl Repeats {
         );
         Some(finding.against(share, phrase::percent(self.script_share)))
     }
+}
+
+/// The batch's earlier videos that give this one no footage to compare with.
+fn unseen_videos(cx: &Context) -> Vec<Source> {
+    let is_unseen = |other: &Context| {
+        other.kind() == Kind::Video
+            && other.asset.readings.picture.done().is_none()
+            && !carry::is_carried(other, Domain::Visual)
+    };
+    let earlier = cx.others().take(cx.index).filter(|_| cx.kind() == Kind::Video);
+    earlier.filter(is_unseen).map(|other| Source::Batch(other.index)).collect()
 }
 
 fn is_other_work(cx: &Context, source: Source) -> bool {
@@ -195,5 +213,15 @@ mod tests {
             result("Cycling to work costs a fortune when the chain snaps, so oil it weekly and keep it dry."),
             RowResult::Pass
         );
+    }
+
+    #[test]
+    fn a_video_that_was_not_decoded_is_not_counted_as_compared() {
+        let told = |first: Fixture| {
+            let row = second(first.and("b.mp4", shots(0..20, 0)));
+            (row.measured["compared"].clone(), row.findings.len())
+        };
+        assert_eq!(told(Fixture::of("a.mp4", |_| {})), (json!(0), 1));
+        assert_eq!(told(Fixture::of("a.mp4", shots(50..70, 0))), (json!(1), 0));
     }
 }

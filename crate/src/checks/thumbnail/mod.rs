@@ -15,8 +15,7 @@ family! {
 
 /// Whether the plan lists this file as a thumbnail, or it is an image that is named as one and is no zone's reference.
 pub fn is_thumbnail(cx: &Context) -> bool {
-    let is_this = |name: &String| cx.file_named(name).is_some_and(|file| file.index == cx.index);
-    cx.plan.thumbnails.iter().any(is_this)
+    cx.plan.thumbnails.iter().any(|name| cx.is_named(name))
         || (cx.asset.is(Format::is_image) && is_named_as_thumbnail(&cx.asset.name) && !is_reference(cx))
 }
 

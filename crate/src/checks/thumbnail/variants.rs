@@ -24,19 +24,20 @@ impl Check for Variants {
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {
-        // With none of the plan's thumbnails given, the main asset has to say so.
+        // With none of the plan's thumbnails under it, the main asset has to say what is amiss.
         let names = &cx.plan.thumbnails;
+        let is_amiss = |name: &String| cx.file_named(name).is_none_or(|file| is_anothers(cx, &file));
         is_thumbnail(cx)
-            || (!names.is_empty() && names.iter().all(|name| cx.file_named(name).is_none()) && cx.is_main())
+            || (names.iter().all(|name| cx.absence_of(name).is_some()) && names.iter().any(is_amiss) && cx.is_main())
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let (variants, missing) = variants(cx);
         let count = variants.len() + missing.len();
-        if variants.len() == 1 && missing.is_empty() && self.min_variants <= 1 {
+        let mut findings: Vec<Finding> = variants.iter().filter(|file| is_anothers(cx, file)).map(not_judged).collect();
+        if variants.len() == 1 && missing.is_empty() && findings.is_empty() && self.min_variants <= 1 {
             return Err(Skip::not_applicable("There is one thumbnail, so there is nothing to compare."));
         }
-        let mut findings = Vec::new();
         if !missing.is_empty() {
             let names = phrase::list(missing.iter().map(|name| phrase::quoted(name)), "and");
             let message = format!("The plan's thumbnails include {names}, which the given files do not.");
@@ -69,6 +70,16 @@ fn variants<'a>(cx: &Context<'a>) -> (Vec<Context<'a>>, Vec<&'a str>) {
     }
     let missing = names.iter().filter(|name| cx.file_named(name).is_none()).map(String::as_str).collect();
     (names.iter().filter_map(|name| cx.file_named(name)).collect(), missing)
+}
+
+/// Whether another plan has the file. Two plans side by side can share a thumbnail.
+fn is_anothers(cx: &Context, file: &Context) -> bool {
+    !cx.shares_plan_with(file) && (file.asset.folder != cx.asset.folder || !is_thumbnail(file))
+}
+
+fn not_judged(file: &Context) -> Finding {
+    let message = format!("The only {} that was given is judged under another plan.", phrase::quoted(&file.asset.name));
+    Finding::new(Severity::Uncertain, message, "Put this plan's own thumbnail beside it.")
 }
 
 fn twins<'a>(cx: &Context, others: impl Iterator<Item = &'a Context<'a>>) -> Result<Option<Finding>, Skip> {

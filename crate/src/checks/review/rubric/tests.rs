@@ -2,10 +2,10 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::gate::CriterionReview;
+use crate::read::document::Document;
 use crate::read::format::Format;
 use crate::report::Row;
 use crate::stages::Reading;
-use crate::stages::document::Document;
 use crate::stages::fetches::{Fetched, Miss};
 use crate::testing::Fixture;
 

@@ -6,6 +6,10 @@ use crate::{Fault, phrase};
 const HEADER: usize = 6;
 /// So many frames in a row are no chance pattern in a tag or a picture.
 const SURE_RUN: u64 = 4;
+/// More bytes than this after the last frame are no padding.
+const MAX_TAIL: u64 = 8192;
+/// How the APEv2, Lyrics3 and MusicMatch tags end, which can be long. Only short tags follow them.
+const TAG_FOOTERS: [&[u8]; 3] = [b"APETAGEX", b"LYRICS200", b"Brava Software"];
 
 pub fn damage(file: &mut Window) -> Result<Option<String>, Fault> {
     let mut start = 0;
@@ -38,8 +42,17 @@ pub fn damage(file: &mut Window) -> Result<Option<String>, Fault> {
             phrase::grouped(frames),
             phrase::grouped(stated)
         )),
-        _ => None,
+        Some(_) => None,
+        None => match lost_at {
+            Some(offset) if file.size - offset > MAX_TAIL && !ends_in_tag(file)? => Some(corrupt_at(offset)),
+            _ => None,
+        },
     })
+}
+
+fn ends_in_tag(file: &mut Window) -> Result<bool, Fault> {
+    let end = file.at(file.size.saturating_sub(MAX_TAIL), MAX_TAIL as usize)?;
+    Ok(TAG_FOOTERS.iter().any(|footer| end.windows(footer.len()).any(|bytes| bytes == *footer)))
 }
 
 /// Of an ID3v2 tag, or an ID3v1 tag.
@@ -115,5 +128,14 @@ mod tests {
         let aac = [b"\xFF\xF1\x4C\x80\x0C\x9F\xFC".as_slice(), &[0; 93]].concat().repeat(9);
         assert_eq!(walk(&aac, damage), Ok(None));
         assert!(walk(&aac[..850], damage).unwrap().is_some());
+    }
+
+    #[test]
+    fn a_long_tail_of_zeros_is_damage_unless_it_is_a_tag_or_every_stated_frame_is_there() {
+        let mut unfinished = [mp3(10), vec![0; 20_000]].concat();
+        assert_eq!(walk(&unfinished, damage), Ok(Some(corrupt_at(3840))));
+        assert_eq!(walk(&[unfinished.as_slice(), b"APETAGEX", &[0; 24]].concat(), damage), Ok(None));
+        unfinished[36..48].copy_from_slice(b"Info\0\0\0\x01\0\0\0\x09");
+        assert_eq!(walk(&unfinished, damage), Ok(None));
     }
 }
