@@ -1,6 +1,7 @@
 //! Runs the checks on a job, and writes their rows up as a report.
 
 use std::cmp::Reverse;
+use std::collections::HashMap;
 
 use crate::asset::Kind;
 use crate::checks::registry::{self, Entry};
@@ -12,9 +13,15 @@ use crate::report::{self, AssetReport, Finding, Report, Row, RowResult, Severity
 
 /// A row lists at most this many findings.
 pub const MAX_FINDINGS: usize = 500;
+/// A finding quotes the start of words that are longer than this.
+pub const MAX_QUOTE_CHARACTERS: usize = 1000;
+
+/// Whether nothing answers a required check, by plan, video and check. It is the same for all the files of those.
+type Unanswered = HashMap<(usize, Option<usize>, &'static str), bool>;
 
 pub fn report(job: &Job) -> Report {
-    let assets: Vec<AssetReport> = (0..job.assets.len()).map(|index| asset_report(job, index)).collect();
+    let unanswered = &mut Unanswered::new();
+    let assets: Vec<AssetReport> = (0..job.assets.len()).map(|index| write_up(job, index, unanswered)).collect();
     let mut report = Report {
         schema: report::SCHEMA.to_owned(),
         vera: report::VERSION.to_owned(),
@@ -30,8 +37,13 @@ pub fn report(job: &Job) -> Report {
 }
 
 pub fn asset_report(job: &Job, index: usize) -> AssetReport {
+    write_up(job, index, &mut Unanswered::new())
+}
+
+fn write_up(job: &Job, index: usize, unanswered: &mut Unanswered) -> AssetReport {
     let cx = Context::new(job, index);
-    let rows = rows(job, index, |_| true);
+    let rows: Vec<Row> =
+        registry::all().filter_map(|entry| row(&Context::new(job, index), entry, unanswered)).collect();
     let mut description = cx.asset.description();
     description.mark_scene_starts(&cx.plan.scenes);
     gate::carry::describe(&cx, &mut description);
@@ -55,10 +67,14 @@ pub fn asset_report(job: &Job, index: usize) -> AssetReport {
 
 /// The asset's rows, for the checks that `wanted` picks.
 pub fn rows(job: &Job, index: usize, wanted: impl Fn(&Entry) -> bool) -> Vec<Row> {
-    registry::all().filter(|entry| wanted(entry)).filter_map(|entry| row(&Context::new(job, index), entry)).collect()
+    let unanswered = &mut Unanswered::new();
+    registry::all()
+        .filter(|entry| wanted(entry))
+        .filter_map(|entry| row(&Context::new(job, index), entry, unanswered))
+        .collect()
 }
 
-fn row(cx: &Context, entry: &Entry) -> Option<Row> {
+fn row(cx: &Context, entry: &Entry, unanswered: &mut Unanswered) -> Option<Row> {
     if !(entry.applies)(cx) {
         let reason = "The plan requires this check, but no given file is one that it can examine.";
         return is_required_in_vain(cx, entry).then(|| skipped(blank_row(cx, entry, true), Skip::not_run(reason)));
@@ -71,7 +87,7 @@ fn row(cx: &Context, entry: &Entry) -> Option<Row> {
         Ok(outcome) => judged(cx, row, outcome),
         // What the plan demands cannot be waved through as beside the point.
         Err(Skip::NotApplicable(reason))
-            if cx.plan_requires(entry.id) && (cx.is_main() || is_judged_nowhere(cx, entry)) =>
+            if cx.plan_requires(entry.id) && (cx.is_main() || is_judged_nowhere(cx, entry, unanswered)) =>
         {
             skipped(row, Skip::NotRun(reason))
         }
@@ -83,17 +99,22 @@ fn is_required_in_vain(cx: &Context, entry: &Entry) -> bool {
     cx.plan_requires(entry.id) && cx.is_main() && !companions(cx).any(|other| (entry.applies)(&other))
 }
 
-fn is_judged_nowhere(cx: &Context, entry: &Entry) -> bool {
-    companions(cx).filter(entry.applies).all(|other| matches!((entry.judge)(&other), Err(Skip::NotApplicable(_))))
+fn is_judged_nowhere(cx: &Context, entry: &Entry, unanswered: &mut Unanswered) -> bool {
+    *unanswered.entry((cx.job.main_of(cx.index), video_of(cx.job, cx.index), entry.id)).or_insert_with(|| {
+        companions(cx).filter(entry.applies).all(|other| matches!((entry.judge)(&other), Err(Skip::NotApplicable(_))))
+    })
+}
+
+/// The video that the asset is, or is the captions of.
+fn video_of(job: &Job, index: usize) -> Option<usize> {
+    Some(job.media_of(index).unwrap_or(index)).filter(|media| job.assets[*media].kind() == Kind::Video)
 }
 
 /// The assets that can meet the plan's demands with this one, itself among them. Another video and its captions cannot.
 fn companions<'a>(cx: &Context<'a>) -> impl Iterator<Item = Context<'a>> + use<'a> {
     let job = cx.job;
-    let video_of =
-        move |index| Some(job.media_of(index).unwrap_or(index)).filter(|it| job.assets[*it].kind() == Kind::Video);
-    let own = video_of(cx.index);
-    let goes_with_it = move |other: &usize| own.zip(video_of(*other)).is_none_or(|(ours, theirs)| ours == theirs);
+    let own = video_of(job, cx.index);
+    let goes_with_it = move |other: &usize| own.zip(video_of(job, *other)).is_none_or(|(ours, theirs)| ours == theirs);
     job.under_same_plan(cx.index).filter(goes_with_it).map(move |other| Context::new(job, other))
 }
 
@@ -149,6 +170,9 @@ fn judged(cx: &Context, row: Row, Outcome { measured, mut findings, opinion }: O
 fn annotate(cx: &Context, check: &str, finding: &mut Finding) {
     if finding.comp_id.is_none() {
         finding.comp_id = finding.start.and_then(|time| cx.plan.scene_at(time)).map(|scene| scene.comp_id.clone());
+    }
+    if let Some(quote) = &mut finding.quote {
+        quote.truncate(quote.char_indices().nth(MAX_QUOTE_CHARACTERS).map_or(quote.len(), |(cut, _)| cut));
     }
     finding.waiver = cx.excuse_for(check, finding);
 }

@@ -2,6 +2,7 @@
 
 mod outcome;
 pub mod registry;
+mod validate;
 
 use schemars::JsonSchema;
 use serde::Serialize;

@@ -6,12 +6,12 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use super::likeness::{Library, Sighting};
-use super::{Decision, Recipients, earlier};
+use super::library::Library;
+use super::likeness::Sighting;
+use super::{Decision, JudgeSettings, Recipients, earlier};
 use crate::plan::rubric::check_score;
 use crate::report::Report;
 use crate::settings::UsageError;
-use crate::stages::vision::JudgeSettings;
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields)]

@@ -130,3 +130,12 @@ fn too_many_cues_are_refused_and_findings_stay_bounded() {
     assert!(hurried(100_001).rows[0].findings[0].message.contains("100,000 cues"));
     assert!(hurried(3000).rows.iter().all(|row| row.findings.len() <= crate::judge::MAX_FINDINGS));
 }
+
+#[test]
+fn too_many_faults_are_refused_and_quotes_stay_bounded() {
+    let broken = |lines: Vec<u8>| checked(&("a.vtt".into(), [b"WEBVTT\n\n".to_vec(), lines].concat()));
+    assert!(broken(b"-->\n\n".repeat(310_000)).rows[0].findings[0].message.contains("300,000 faults"));
+    let long = broken([b"-->".to_vec(), "é".repeat(50_000).into_bytes()].concat());
+    let quote = long.row("captions.syntax").unwrap().findings[0].quote.as_ref().unwrap();
+    assert_eq!((decode(&long), quote.chars().count()), (RowResult::Pass, crate::judge::MAX_QUOTE_CHARACTERS));
+}

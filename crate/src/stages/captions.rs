@@ -9,7 +9,7 @@ use crate::checks::Skip;
 use crate::context::Context;
 use crate::read::Source;
 use crate::read::captions::samples::{self, Coding};
-use crate::read::captions::{self, CaptionTrack, MAX_BYTES};
+use crate::read::captions::{self, CaptionTrack, MAX_BYTES, MAX_DEFECTS};
 use crate::read::container::{TextTrack, text_samples};
 use crate::read::format::Format;
 use crate::report::Description;
@@ -74,7 +74,7 @@ impl Stage for CaptionsStage {
     }
 
     fn draw(output: &Captions, timeline: &mut Timeline) {
-        for cue in output.tracks.iter().flat_map(CaptionTrack::worded_cues).filter(|cue| cue.span.seconds() > 0.0) {
+        for cue in output.tracks.iter().flat_map(CaptionTrack::shown_cues) {
             timeline.mark(MarkKind::Cue, cue.span, &cue.text);
         }
     }
@@ -89,9 +89,13 @@ pub fn run(source: &mut impl Source, order: &CaptionsOrder) -> Result<Captions, 
             orders.iter().map(|order| embedded(source, order)).collect::<Result<_, _>>()?
         }
     };
-    if tracks.iter().any(|track| track.cues.len() > MAX_CUES) {
-        let most = crate::phrase::grouped(MAX_CUES as u64);
-        return Err(Fault::over_limit(format!("The captions have more than {most} cues, which is Vera's limit.")));
+    for track in &tracks {
+        for (count, most, noun) in [(track.cues.len(), MAX_CUES, "cue"), (track.defects.len(), MAX_DEFECTS, "fault")] {
+            if count > most {
+                let most = crate::phrase::count(most, noun);
+                return Err(Fault::over_limit(format!("The captions have more than {most}, which is Vera's limit.")));
+            }
+        }
     }
     Ok(Captions { tracks })
 }

@@ -9,14 +9,13 @@ use wasm_bindgen::prelude::*;
 use web_sys::Blob;
 
 use super::{Throws, from_js, source, to_js};
-use crate::gate::earlier::{self, Identity};
 use crate::gate::learning::{self, Lessons};
+use crate::gate::pairing::{self, Identity};
 use crate::gate::verify::{self, Exhibit, MAX_REPORT_BYTES, Verification};
-use crate::gate::{self, DecisionRequest, GateSettings, Recipients};
+use crate::gate::{self, DecisionRequest, GateSettings, JudgeSettings, Recipients};
 use crate::plan::MAX_PLAN_BYTES;
 use crate::report::Report;
 use crate::settings::{self, UsageError};
-use crate::stages::vision::JudgeSettings;
 use crate::{Fault, digest, phrase};
 
 fn json_of(name: &str, file: &Blob) -> Throws<Value> {
@@ -114,6 +113,6 @@ pub fn earlier_renders(job: Ts<JobOutline>, earlier: Vec<Ts<JobOutline>>) -> Thr
     }
     let (job, earlier) = (from_js(&job)?, earlier.iter().map(from_js).collect::<Throws<Vec<_>>>()?);
     let now = identities(&job);
-    let found = (0..).zip(&earlier).filter(|(_, before)| earlier::is_later_render(&now, &identities(before)));
+    let found = (0..).zip(&earlier).filter(|(_, before)| pairing::is_later_render(&now, &identities(before)));
     Ok(found.map(|(index, _)| index).collect())
 }

@@ -2,7 +2,9 @@
 
 use crate::checks::prelude::*;
 use crate::read::captions::{CaptionTrack, Cue};
-use crate::stages::captions;
+use crate::report::{Description, Facts};
+use crate::stages::container::ContainerStage;
+use crate::stages::{Stage, captions};
 
 /// How many cues with one fault get a finding each.
 pub const LISTED: usize = 20;
@@ -22,15 +24,12 @@ pub fn finding(cx: &Context, track: &CaptionTrack, cue: &Cue, severity: Severity
 }
 
 /// The facts of the video or audio that the captions play with, where there is one.
-pub fn media_facts(cx: &Context) -> crate::report::Facts {
-    cx.media().map_or(cx.asset, |media| media.asset).facts()
-}
-
-pub fn require_positive(limits: &[(&str, Option<f64>)]) -> Result<(), String> {
-    match limits.iter().find(|(_, value)| value.is_some_and(|value| value <= 0.0)) {
-        Some((name, _)) => Err(format!("{name} must be above 0")),
-        None => Ok(()),
+pub fn media_facts(cx: &Context) -> Facts {
+    let mut description = Description::default();
+    if let Some(container) = cx.media().map_or(cx.asset, |media| media.asset).readings.container.data() {
+        ContainerStage::describe(container, &mut description);
     }
+    description.facts
 }
 
 #[cfg(test)]

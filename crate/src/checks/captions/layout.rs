@@ -5,6 +5,7 @@ use super::cues::{self, LISTED};
 use super::rolling::is_rolling;
 use super::rule_set::{RuleSet, Writing, severity};
 use crate::checks::prelude::*;
+use crate::checks::validate::above_zero;
 use crate::read::captions::CaptionTrack;
 use crate::stages::captions;
 use crate::text::repeats::merged;
@@ -55,7 +56,7 @@ impl Check for Layout {
     }
 
     fn validate(&self) -> Result<(), String> {
-        cues::require_positive(&[
+        above_zero(&[
             ("max_chars", self.max_chars),
             ("max_lines", self.max_lines.map(|lines| lines as f64)),
             ("phone_width_px", Some(self.phone_width_px)),

@@ -2,7 +2,8 @@ use super::cues::{self, LISTED};
 use super::rolling::{is_rolling, repeated_bytes};
 use super::rule_set::{RuleSet, Writing, severity};
 use crate::checks::prelude::*;
-use crate::read::captions::{CaptionTrack, Cue};
+use crate::checks::validate::above_zero;
+use crate::read::captions::CaptionTrack;
 use crate::stages::captions;
 use crate::text::repeats::merged;
 
@@ -42,7 +43,7 @@ impl Check for Speed {
     }
 
     fn validate(&self) -> Result<(), String> {
-        cues::require_positive(&[("max_cps", self.max_cps), ("max_wpm", self.max_wpm)])
+        above_zero(&[("max_cps", self.max_cps), ("max_wpm", self.max_wpm)])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
@@ -70,7 +71,7 @@ impl Check for Speed {
                 });
                 outcome = outcome.measured(&gauge.key.replace("max", "allowed"), gauge.limit);
             }
-            let rates = shown(track).filter(|_| !rolls).map(|cue| characters(&cue.text) / cue.span.seconds());
+            let rates = track.shown_cues().filter(|_| !rolls).map(|cue| characters(&cue.text) / cue.span.seconds());
             fastest = rates.chain(rolls.then(|| rolling_rate(track, &characters))).fold(fastest, f64::max);
         }
         Ok(outcome.measured("fastest_cps", phrase::round(fastest, 1)))
@@ -79,7 +80,7 @@ impl Check for Speed {
 
 impl Gauge<'_> {
     fn judge_cues(&self, cx: &Context, track: &CaptionTrack) -> Vec<Finding> {
-        let findings = shown(track).filter_map(|cue| {
+        let findings = track.shown_cues().filter_map(|cue| {
             let size = (self.size)(&cue.text);
             let rate = self.excess(size / cue.span.seconds())?;
             let fault = format!("runs at {rate} {}; {} is the limit.", self.unit, self.limit);
@@ -115,16 +116,14 @@ impl Gauge<'_> {
     }
 }
 
-fn shown(track: &CaptionTrack) -> impl Iterator<Item = &Cue> {
-    track.worded_cues().filter(|cue| cue.span.seconds() > 0.0)
-}
-
 fn rolling_rate(track: &CaptionTrack, size: &dyn Fn(&str) -> f64) -> f64 {
-    let earlier = [None].into_iter().chain(shown(track).map(Some));
-    let new = shown(track)
+    let earlier = [None].into_iter().chain(track.shown_cues().map(Some));
+    let new = track
+        .shown_cues()
         .zip(earlier)
         .map(|(cue, last)| size(&cue.text[last.map_or(0, |last| repeated_bytes(last, cue))..]));
-    let seconds: f64 = Span::merged(shown(track).map(|cue| cue.span), 0.0).iter().map(|span| span.seconds()).sum();
+    let seconds: f64 =
+        Span::merged(track.shown_cues().map(|cue| cue.span), 0.0).iter().map(|span| span.seconds()).sum();
     new.sum::<f64>() / seconds.max(Span::SLACK_S)
 }
 

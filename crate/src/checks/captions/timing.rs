@@ -4,6 +4,7 @@ use super::cues::{self, LISTED};
 use super::rolling::is_rolling;
 use super::rule_set::{RuleSet, severity};
 use crate::checks::prelude::*;
+use crate::checks::validate::above_zero;
 use crate::read::captions::{CaptionTrack, Cue};
 use crate::stages::captions;
 use crate::text::repeats::merged;
@@ -51,7 +52,7 @@ impl Check for Timing {
         if self.min_s.zip(self.max_s).is_some_and(|(min, max)| min > max) {
             return Err("min_s must not be above max_s".to_owned());
         }
-        cues::require_positive(&[("max_s", self.max_s), ("frame_rate", Some(self.frame_rate))])
+        above_zero(&[("max_s", self.max_s), ("frame_rate", Some(self.frame_rate))])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
@@ -94,10 +95,6 @@ impl Judge<'_> {
         cues::finding(self.cx, self.track, cue, severity::<Timing>(self.cx, limit), fault, fix)
     }
 
-    fn shown(&self) -> impl Iterator<Item = &Cue> {
-        self.track.worded_cues().filter(|cue| cue.span.seconds() > 0.0)
-    }
-
     fn order(&self) -> Vec<Finding> {
         let cues: Vec<&Cue> = self.track.worded_cues().collect();
         let backwards = cues.iter().filter(|cue| cue.span.seconds() <= 0.0).map(|cue| {
@@ -119,10 +116,10 @@ impl Judge<'_> {
     }
 
     fn outside(&self, duration: Option<f64>) -> Vec<Finding> {
-        let before = self.shown().filter(|cue| cue.span.start < 0.0);
+        let before = self.track.shown_cues().filter(|cue| cue.span.start < 0.0);
         let before =
             before.map(|cue| self.finding(cue, "rules", "starts before the media does.", "Shift the captions later."));
-        let past = self.shown().filter_map(|cue| {
+        let past = self.track.shown_cues().filter_map(|cue| {
             let end = duration
                 .filter(|end| cue.span.start >= *end || cue.span.end > end + self.limits.past_end_s + Span::SLACK_S)?;
             let (verb, time) = if cue.span.start >= end { ("starts", cue.span.start) } else { ("ends", cue.span.end) };
@@ -140,7 +137,7 @@ impl Judge<'_> {
             phrase::count(self.track.cues.len(), "cue")
         );
         let finding = self.finding(
-            self.shown().next()?,
+            self.track.shown_cues().next()?,
             "min_s",
             &fault,
             "Correct the words, and cut them into cues that each hold a phrase.",
@@ -154,13 +151,13 @@ impl Judge<'_> {
                 (format!("{} s", phrase::number(cue.span.seconds(), 3)), format!("{} s", phrase::number(limit, 3)));
             self.finding(cue, key, &format!("lasts {length}; {limit} is the {bound}."), fix).against(length, limit)
         };
-        let brief = self.shown().filter_map(|cue| {
+        let brief = self.track.shown_cues().filter_map(|cue| {
             let min =
                 self.limits.min_s.unwrap_or_else(|| self.limits.rules.shortest_s(cue.text.split_whitespace().count()));
             (!cue.span.lasts(min))
                 .then(|| finding(cue, "min_s", min, "shortest allowed", "Hold it longer, or join it to its neighbour."))
         });
-        let long = self.shown().filter_map(|cue| {
+        let long = self.track.shown_cues().filter_map(|cue| {
             let max = self
                 .limits
                 .max_s
@@ -173,7 +170,7 @@ impl Judge<'_> {
 
     /// Compares each cue with the one that ends last among those before it in the same place.
     fn neighbours(&self) -> Vec<Finding> {
-        let mut cues: Vec<&Cue> = self.shown().collect();
+        let mut cues: Vec<&Cue> = self.track.shown_cues().collect();
         cues.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
         let mut last_in: HashMap<&str, &Cue> = HashMap::new();
         let (mut overlaps, mut gaps) = (Vec::new(), Vec::new());

@@ -1,5 +1,8 @@
 //! The GIF that goes with an email or a text message. The two are one job, and neither is cleared without the other.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
+
 use super::purpose::Purpose;
 use crate::checks::prelude::*;
 use crate::job::names::{comparable, stem};
@@ -27,13 +30,17 @@ pub fn gifs_shown<'a>(cx: &Context<'a>, copy: &CopyText) -> Vec<GifUse<'a>> {
         GifUse { name: gif.name.clone().or(gif.content_id.clone()).unwrap_or_default(), line, file }
     });
     let is_carried = |image: &&ImageUse| content_id(image).is_some() && !copy.gifs.is_empty();
+    let inline = LazyCell::new(|| accompanying(cx).first().map(|file| file.index));
     let linked = copy.images.iter().filter(|image| !image.is_speck && !is_carried(image)).filter_map(|image| {
         let name = gif_name(&image.address)?;
-        let file =
-            if image.address.starts_with("data:") { accompanying(cx).into_iter().next() } else { cx.file_named(&name) };
+        let file = if image.address.starts_with("data:") {
+            inline.map(|index| Context::new(cx.job, index))
+        } else {
+            cx.file_named(&name)
+        };
         Some(GifUse { name, line: Some(image.line), file })
     });
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     carried.chain(linked).filter(|gif| seen.insert(gif.name.clone())).collect()
 }
 
@@ -50,19 +57,18 @@ fn gif_name(address: &str) -> Option<String> {
 /// The pictures sent with copy that names none: those of its own name, or else its job's GIFs.
 pub fn accompanying<'a>(cx: &Context<'a>) -> Vec<Context<'a>> {
     let base = |cx: &Context| comparable(stem(&cx.asset.name)).trim_end_matches(".sms").to_owned();
+    let own = base(cx);
     let beside: Vec<Context> = cx.others().filter(|other| other.asset.folder == cx.asset.folder).collect();
-    let is_anothers =
-        |picture: &Context| cx.others().any(|other| other.kind() == Kind::Copy && base(&other) == base(picture));
-    let (named, rest): (Vec<_>, Vec<_>) = beside
-        .into_iter()
-        .filter(|other| other.asset.is(Format::is_image))
-        .partition(|picture| base(picture) == base(cx));
+    let (named, rest): (Vec<_>, Vec<_>) =
+        beside.into_iter().filter(|other| other.asset.is(Format::is_image)).partition(|picture| base(picture) == own);
     if !named.is_empty() {
         return named;
     }
+    let of_other_copy: HashSet<String> =
+        cx.others().filter(|other| other.kind() == Kind::Copy).map(|other| base(&other)).collect();
     let is_of_this_job =
-        |picture: &Context| picture.asset.format() == Some(Format::Gif) && std::ptr::eq(picture.rules, cx.rules);
-    rest.into_iter().filter(|picture| is_of_this_job(picture) && !is_anothers(picture)).collect()
+        |picture: &Context| picture.asset.format() == Some(Format::Gif) && cx.shares_plan_with(picture);
+    rest.into_iter().filter(|picture| is_of_this_job(picture) && !of_other_copy.contains(&base(picture))).collect()
 }
 
 pub fn not_given(gif: &GifUse, severity: Severity) -> Finding {

@@ -4,6 +4,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::creative;
 use super::purpose::Purpose;
 use crate::checks::prelude::*;
+use crate::plan::standards::is_web_address;
 use crate::read::copy::{Block, BlockRole, CopyText, JsonLd};
 use crate::read::format::Format;
 use crate::text::repeats::merged;
@@ -103,16 +104,11 @@ impl Seo {
         const CANONICAL_FIX: &str = "Add <link rel=\"canonical\" href=\"https://…\"> with the page's full address.";
         let mut findings = merged(copy.json_ld.iter().filter_map(json_ld_fault), 5);
         let severity = cx.severity::<Self>("needs_canonical");
-        let is_full = |address: &str| {
-            ["https://", "http://"]
-                .iter()
-                .any(|scheme| address.to_lowercase().strip_prefix(scheme).is_some_and(|rest| !rest.is_empty()))
-        };
         match &copy.canonical {
             None if self.needs_canonical => {
                 findings.push(Finding::new(severity, "The page has no canonical link.", CANONICAL_FIX))
             }
-            Some(link) if !is_full(&link.address) => {
+            Some(link) if !is_web_address(&link.address) => {
                 let message = format!(
                     "The canonical link on line {}, {}, is not a full address.",
                     link.line,

@@ -48,12 +48,3 @@ impl Quantity {
 pub fn pixels(count: f64) -> String {
     format!("{} px", phrase::grouped(count as u64))
 }
-
-/// Refuses a floor above its ceiling, and a negative limit.
-pub fn validate_range(name: &str, min: Option<impl Into<f64>>, max: Option<impl Into<f64>>) -> Result<(), String> {
-    match (min.map(Into::into), max.map(Into::into)) {
-        (Some(min), Some(max)) if min > max => Err(format!("min_{name} ({min}) is above max_{name} ({max})")),
-        (Some(..0.0), _) | (_, Some(..0.0)) => Err(format!("a limit on {name} cannot be negative")),
-        _ => Ok(()),
-    }
-}

@@ -1,6 +1,7 @@
 use super::geometry::Geometry;
 use crate::asset::Asset;
 use crate::checks::prelude::*;
+use crate::plan::Plan;
 use crate::read::container::{Container, Playback};
 use crate::read::document::Purpose;
 use crate::stages::{Reading, StageName};
@@ -111,12 +112,12 @@ fn missing_picture(cx: &Context) -> Option<Finding> {
         .then(|| Finding::new(Severity::Warn, "The file is named as a video, but holds only sound.", fix))
 }
 
-/// A chosen plan outranks plan files, so with one, the file's name changes nothing.
 fn unused_plan(cx: &Context) -> Option<Finding> {
-    let document = cx.asset.readings.document.done().filter(|_| cx.settings.plan.is_none())?;
+    let document = cx.asset.readings.document.done().filter(|document| document.purpose == Purpose::Plan)?;
+    let is_in_force = Plan::read(document.json.as_ref()?.as_bytes()).is_ok_and(|plan| plan == *cx.plan);
     let message = "The file looks like a plan, but its name does not end in .plan.json, so nothing was judged by it.";
     let fix = format!("Name it {}.plan.json, or choose it as the plan.", crate::job::names::stem(&cx.asset.name));
-    (document.purpose == Purpose::Plan).then(|| Finding::new(Severity::Warn, message, fix))
+    (!is_in_force).then(|| Finding::new(Severity::Warn, message, fix))
 }
 
 fn unknown_type(asset: &Asset) -> String {
@@ -304,5 +305,8 @@ mod tests {
             r#"{"terms": ["a"], "clicks": 4}"#,
         ];
         assert_eq!(others.map(warns), [false; 5]);
+        let chosen = br#"{"holds": []}"#;
+        let report = crate::native::check(&[("clip.json", chosen), ("plan.json", chosen)]).unwrap();
+        assert_eq!(report.assets[0].rows[0].result, RowResult::Pass);
     }
 }

@@ -1,5 +1,6 @@
-use super::bounds::{Quantity, pixels, validate_range};
+use super::bounds::{Quantity, pixels};
 use crate::checks::prelude::*;
+use crate::checks::validate::validate_range;
 use crate::read::container::VideoTrack;
 
 /// The picture's size and shape, as displayed.

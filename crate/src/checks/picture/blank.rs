@@ -2,8 +2,10 @@ use std::ops::Range;
 
 use vera_measure::picture::{Fill, FrameStats, Picture};
 
-use super::shared::{above_zero, examined, failures_apart, length, longest, unexcused};
+use super::shared::{examined, failures_apart, length, longest, unexcused};
 use crate::checks::prelude::*;
+use crate::checks::validate::above_zero;
+use crate::plan::Colour;
 
 /// Finds frames that are black or one flat colour: a gap in the edit, or a layer that did not render. One frame warns.
 /// Black at the head or tail, inside a fade, or under a logo that stays on, only warns, as does a blank part of an
@@ -86,8 +88,7 @@ impl Blank {
 }
 
 fn name(fill: Fill) -> String {
-    let [red, green, blue] = fill.colour;
-    if fill.is_black() { "Black".to_owned() } else { format!("One flat colour (#{red:02x}{green:02x}{blue:02x})") }
+    if fill.is_black() { "Black".to_owned() } else { format!("One flat colour ({})", Colour(fill.colour)) }
 }
 
 /// Whether the picture emerges step by step in these frames, which lead away from a blank stretch.

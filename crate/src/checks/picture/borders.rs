@@ -3,8 +3,9 @@ use std::ops::Range;
 use vera_measure::Region;
 use vera_measure::picture::{Margins, Picture, median};
 
-use super::shared::{examined, failures_apart, shares};
+use super::shared::{examined, failures_apart};
 use crate::checks::prelude::*;
+use crate::checks::validate::shares;
 
 /// Bars that differ in depth by less than this share of the frame are the same bars.
 const TOLERANCE: f32 = 0.012;

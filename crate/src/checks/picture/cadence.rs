@@ -1,8 +1,9 @@
 use vera_measure::picture::{Picture, median};
 
 use super::frozen::Frozen;
-use super::shared::{above_zero, examined, failures_apart, longest, unexcused};
+use super::shared::{examined, failures_apart, longest, unexcused};
 use crate::checks::prelude::*;
+use crate::checks::validate::above_zero;
 
 /// Lists the cuts, measures the pace of the edit, and finds stretches where almost nothing changes, which lose viewers.
 /// A camera flash is no cut, and a pan is not still. Dissolves and wipes are not counted as cuts. Declared holds, and

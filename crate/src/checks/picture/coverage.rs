@@ -1,8 +1,9 @@
 use vera_measure::picture::Picture;
 
-use super::shared::{above_zero, examined, unexcused};
+use super::shared::{examined, unexcused};
 use super::zones::is_render;
 use crate::checks::prelude::*;
+use crate::checks::validate::above_zero;
 use crate::plan::Scene;
 
 /// Holds the picture to the plan's `scenes`. It fails for time that no scene covers, scenes that overlap or reach past

@@ -1,7 +1,8 @@
 use vera_measure::picture::{Picture, Stop};
 
-use super::shared::{above_zero, examined, length, longest, one_if_many, unexcused, unseen};
+use super::shared::{examined, length, longest, one_if_many, unexcused, unseen};
 use crate::checks::prelude::*;
+use crate::checks::validate::above_zero;
 
 /// Finds stretches with no motion. Camera footage that stops dead inside a shot fails: a clip ran out, or a frame did
 /// not render. Cards, slides, graphics that come to rest and screen recordings only warn, as one finding if they are

@@ -1,7 +1,8 @@
 use vera_measure::picture::{FrameStats, Picture, median};
 
-use super::shared::{above_zero, examined, failures_apart, shares, unexcused};
+use super::shared::{examined, failures_apart, unexcused};
 use crate::checks::prelude::*;
+use crate::checks::validate::{above_zero, shares};
 
 /// Measures luma, contrast and saturation, and finds stretches of footage that are crushed to black, blown to white,
 /// too dark, washed out or oversaturated, and signal outside the legal range. Slides, cards and bars are not footage,

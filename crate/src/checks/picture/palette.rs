@@ -4,9 +4,10 @@ use std::ops::Range;
 use vera_measure::colours::{Lab, Swatch};
 use vera_measure::picture::Picture;
 
-use super::shared::{above_zero, examined, failures_apart, shares, unexcused};
+use super::shared::{examined, failures_apart, unexcused};
 use super::zones::is_render;
 use crate::checks::prelude::*;
+use crate::checks::validate::{above_zero, shares};
 use crate::plan::{Colour, Scene};
 use crate::timeline::Timeline;
 

@@ -2,8 +2,9 @@ use std::ops::Range;
 
 use vera_measure::picture::{FrameStats, Picture, median};
 
-use super::shared::{above_zero, examined, failures_apart, shares};
+use super::shared::{examined, failures_apart};
 use crate::checks::prelude::*;
+use crate::checks::validate::{above_zero, shares};
 
 /// Shallow focus and motion blur together leave a shot less soft than this, in octaves.
 const SOFTER_THAN_ANY_LENS: f32 = 1.7;

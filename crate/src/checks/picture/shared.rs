@@ -58,20 +58,6 @@ pub fn failures_apart(findings: Vec<Finding>, most: usize) -> Vec<Finding> {
     failures.into_iter().chain(one_if_many(rest, most)).collect()
 }
 
-pub fn above_zero(limits: &[(&str, f64)]) -> Result<(), String> {
-    match limits.iter().find(|(_, value)| *value <= 0.0) {
-        Some((name, _)) => Err(format!("{name} must be above 0")),
-        None => Ok(()),
-    }
-}
-
-pub fn shares(limits: &[(&str, f64)]) -> Result<(), String> {
-    match limits.iter().find(|(_, value)| !(0.0..=1.0).contains(value)) {
-        Some((name, _)) => Err(format!("{name} must be a share from 0 to 1")),
-        None => Ok(()),
-    }
-}
-
 pub fn longest(spans: impl IntoIterator<Item = Span>) -> f64 {
     spans.into_iter().map(Span::seconds).fold(0.0, f64::max)
 }

@@ -233,9 +233,7 @@ fn noise_floor(sound: &Sound) -> Option<NoiseFloor> {
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values.get(values.len() / 2).copied().unwrap_or_default()
+    vera_measure::voice::median(values.collect()).unwrap_or_default()
 }
 
 #[cfg(test)]

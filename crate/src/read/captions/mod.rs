@@ -16,6 +16,8 @@ use crate::text::decode::decode;
 
 /// The largest caption file that is read.
 pub const MAX_BYTES: u64 = 16_000_000;
+/// A track keeps one defect more than this, which marks it as over the limit.
+pub const MAX_DEFECTS: usize = 300_000;
 
 /// The cues of one caption file, or of one track of a video.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -88,15 +90,26 @@ impl CaptionTrack {
         self.cues.iter().filter(|cue| !cue.text.is_empty())
     }
 
+    /// Those of them that stay on screen for some time.
+    pub fn shown_cues(&self) -> impl Iterator<Item = &Cue> {
+        self.worded_cues().filter(|cue| cue.span.seconds() > 0.0)
+    }
+
+    fn keep(&mut self, defect: Defect) {
+        if self.defects.len() <= MAX_DEFECTS {
+            self.defects.push(defect);
+        }
+    }
+
     fn flag(&mut self, kind: DefectKind, line: u32, quote: &str) {
-        self.defects.push(Defect { kind, line: Some(line), span: None, quote: quote.trim().to_owned() });
+        self.keep(Defect { kind, line: Some(line), span: None, quote: quote.trim().to_owned() });
     }
 
     /// Adds a file's cue, whose `times` are on `line`.
     fn add(&mut self, cue: Cue, line: u32, times: &str) {
         if cue.text.is_empty() {
             let quote = times.trim().to_owned();
-            self.defects.push(Defect { kind: DefectKind::EmptyCue, line: Some(line), span: Some(cue.span), quote });
+            self.keep(Defect { kind: DefectKind::EmptyCue, line: Some(line), span: Some(cue.span), quote });
         }
         self.cues.push(Cue { line: Some(line), ..cue });
     }

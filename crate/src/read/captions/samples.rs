@@ -34,7 +34,7 @@ pub fn read(coding: Coding, samples: &[(Span, Vec<u8>)], declared_language: &str
     let mut showing: HashMap<String, usize> = HashMap::new();
     for (span, bytes) in samples {
         let mut flag = |kind, quote: &str| {
-            track.defects.push(Defect { kind, line: None, span: Some(*span), quote: quote.to_owned() });
+            track.keep(Defect { kind, line: None, span: Some(*span), quote: quote.to_owned() });
         };
         let Some(texts) = (if coding == Coding::TimedText { timed_text(bytes) } else { web_vtt(bytes) }) else {
             flag(DefectKind::BrokenSample, "");

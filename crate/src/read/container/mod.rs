@@ -127,10 +127,6 @@ impl Container {
         !self.audio.is_empty()
     }
 
-    pub fn has_text(&self) -> bool {
-        !self.text.is_empty()
-    }
-
     /// When the later of the picture and the sound ends, on the player's clock.
     pub fn duration(&self) -> f64 {
         let picture = self.video.first().map_or(0.0, |track| track.playback.span().end);

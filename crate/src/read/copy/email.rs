@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 use mail_parser::{MessageParser, MimeHeaders, PartType};
 
-use super::{Attachment, Block, BlockRole, CopyText, add_html, add_plain};
+use super::{Attachment, Block, BlockRole, CopyText, add_html, plain};
 use crate::Fault;
 use crate::text::decode::{first_garbled_line, with_plain_line_ends};
 
@@ -41,7 +41,7 @@ pub fn read(bytes: &[u8]) -> Result<CopyText, Fault> {
         if part.is_text_html() {
             add_html(&text, lines_before, &mut copy)?;
         } else {
-            add_plain(&text, lines_before, plain_role, &mut copy);
+            plain::add(&text, lines_before, plain_role, &mut copy)?;
         }
         lines_before += text.matches('\n').count() as u32;
         copy.source += &text;

@@ -9,11 +9,14 @@ use html5ever::tree_builder::TreeBuilderOpts;
 use html5ever::{ParseOpts, Parser, TokenizerResult};
 use scraper::{Html, HtmlTreeSink};
 
+use super::attributes::OpenTag;
 use crate::{Fault, phrase};
 
 /// Browsers stop nesting here, and the parser's time grows with the square of the depth.
 const MAX_DEPTH: usize = 512;
 const MAX_NODES: usize = 500_000;
+/// The parser's time grows with the square of a tag's attributes too.
+const MAX_ATTRIBUTES: usize = 2000;
 /// The limits are checked after this much at most.
 const FEED_BYTES: usize = 2048;
 /// A declaration of the charset is looked for in this much.
@@ -49,10 +52,20 @@ pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 /// Parses markup that comes in pieces, each from one line of the source.
 pub fn parse<'a>(pieces: impl IntoIterator<Item = (u32, &'a str)>) -> Result<Page, Fault> {
     let (mut parser, mut lines, mut last_line) = (parser(), HashMap::new(), 1);
+    let mut tag = OpenTag::default();
     for (line, mut rest) in pieces {
         while !rest.is_empty() {
             let (fed, unfed) = rest.split_at(rest.floor_char_boundary(FEED_BYTES));
+            let before = extent(&parser);
             parser.process(fed.into());
+            tag.feed(fed);
+            if extent(&parser) != before {
+                // What grew the tree was text, such as a script's `a<b`, or a tag that has ended.
+                tag.attributes = 0;
+            } else if tag.attributes > MAX_ATTRIBUTES {
+                let most = phrase::count(MAX_ATTRIBUTES, "attribute");
+                return Err(Fault::over_limit(format!("A tag has over {most}, by line {line}.")));
+            }
             note_new_nodes(&parser.tokenizer.sink.sink.0.borrow(), line, &mut lines)?;
             (rest, last_line) = (unfed, line);
         }
@@ -60,6 +73,12 @@ pub fn parse<'a>(pieces: impl IntoIterator<Item = (u32, &'a str)>) -> Result<Pag
     let dom = parser.finish();
     note_new_nodes(&dom, last_line, &mut lines)?;
     Ok(Page { dom, lines })
+}
+
+/// How many nodes the tree has, and how long the newest is, if that is text.
+fn extent(parser: &Parser<HtmlTreeSink>) -> (usize, Option<usize>) {
+    let tree = &parser.tokenizer.sink.sink.0.borrow().tree;
+    (tree.nodes().len(), tree.nodes().next_back().and_then(|node| Some(node.value().as_text()?.len())))
 }
 
 /// The tree keeps its nodes in the order in which they were made.

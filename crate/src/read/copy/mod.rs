@@ -1,9 +1,12 @@
 //! Plain text, Markdown, HTML, email and text messages.
 
+mod addresses;
+mod attributes;
 mod email;
 mod html;
 mod markdown;
 mod outline;
+mod plain;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +14,9 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::addresses::{addresses_in, unescaped};
 use crate::read::format::Format;
-use crate::text::decode::{decode, numbered};
+use crate::text::decode::decode;
 use crate::text::words::is_invisible;
 use crate::{Fault, phrase};
 
@@ -103,13 +107,6 @@ pub struct Attachment {
     pub sha256: String,
 }
 
-/// A heading, with what stands under it up to the next heading of its level or above.
-#[derive(Debug, Clone, Copy)]
-pub struct Section<'a> {
-    pub heading: &'a Block,
-    pub blocks: &'a [Block],
-}
-
 impl Block {
     pub fn line(&self) -> u32 {
         self.line_at(0)
@@ -158,40 +155,17 @@ impl Block {
         self.code.iter_mut().for_each(|code| *code = code.start.min(length)..code.end.min(length));
         (length > 0).then_some(self)
     }
-
-    fn heading_level(&self) -> Option<u8> {
-        if let BlockRole::Heading(level) = self.role { Some(level) } else { None }
-    }
-}
-
-impl Section<'_> {
-    /// The section's words, without its subheadings.
-    pub fn text(&self) -> String {
-        joined(self.blocks.iter().filter(|block| block.role == BlockRole::Body))
-    }
 }
 
 impl CopyText {
     /// All the words, a block a line.
     pub fn text(&self) -> String {
-        joined(self.blocks.iter())
+        self.blocks.iter().map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n")
     }
 
     pub fn blocks_of(&self, role: BlockRole) -> impl Iterator<Item = &Block> {
         self.blocks.iter().filter(move |block| block.role == role)
     }
-
-    pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {
-        self.blocks.iter().enumerate().filter_map(|(index, heading)| {
-            let (level, rest) = (heading.heading_level()?, &self.blocks[index + 1..]);
-            let end = rest.iter().position(|block| block.heading_level().is_some_and(|next| next <= level));
-            Some(Section { heading, blocks: &rest[..end.unwrap_or(rest.len())] })
-        })
-    }
-}
-
-fn joined<'a>(blocks: impl Iterator<Item = &'a Block>) -> String {
-    blocks.map(|block| block.text.as_str()).collect::<Vec<_>>().join("\n")
 }
 
 pub fn read(bytes: &[u8], format: Format) -> Result<CopyText, Fault> {
@@ -222,7 +196,7 @@ fn read_text(bytes: &[u8], format: Format) -> Result<CopyText, Fault> {
     match format {
         Format::Html => add_html(&decoded.text, 0, &mut copy)?,
         Format::Markdown => markdown::add(&decoded.text, &mut copy)?,
-        _ => add_plain(&decoded.text, 0, BlockRole::Body, &mut copy),
+        _ => plain::add(&decoded.text, 0, BlockRole::Body, &mut copy)?,
     }
     Ok(CopyText { source: decoded.text, ..copy })
 }
@@ -232,45 +206,4 @@ fn add_html(markup: &str, lines_before: u32, copy: &mut CopyText) -> Result<(), 
     outline::add(&page, BlockRole::Body, copy);
     copy.html.get_or_insert_default().push_str(markup);
     Ok(())
-}
-
-/// Blank lines part the paragraphs, and anything that starts like a web address is a link.
-fn add_plain(text: &str, lines_before: u32, role: BlockRole, copy: &mut CopyText) {
-    let mut block = Block::new(role);
-    for (line, words) in numbered(text).map(|(line, words)| (lines_before + line, words)) {
-        if words.trim().is_empty() {
-            copy.blocks.extend(std::mem::replace(&mut block, Block::new(role)).finish());
-        }
-        block.push(words.trim(), line);
-        block.push("\n", line);
-        for (_, address) in addresses_in(words) {
-            copy.links.push(Link { address: address.to_owned(), text: address.to_owned(), line });
-        }
-    }
-    copy.blocks.extend(block.finish());
-}
-
-/// The web addresses that are written out in the text, each with its offset.
-pub fn addresses_in(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let starts = text.match_indices("http").map(|(offset, _)| (offset, &text[offset..]));
-    let mut end = 0;
-    starts.filter_map(move |(offset, rest)| {
-        let is_address = offset >= end && (rest.starts_with("https://") || rest.starts_with("http://"));
-        let word = is_address.then(|| rest.split_whitespace().next())??;
-        end = offset + word.len();
-        Some((offset, word.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '”'])))
-    })
-}
-
-/// An address with its percent escapes read.
-pub fn unescaped(address: &str) -> String {
-    let mut parts = address.split('%');
-    let mut bytes = parts.next().unwrap_or_default().as_bytes().to_vec();
-    for part in parts {
-        match part.split_at_checked(2).and_then(|(hex, rest)| Some((u8::from_str_radix(hex, 16).ok()?, rest))) {
-            Some((byte, rest)) => bytes.extend([byte].into_iter().chain(rest.bytes())),
-            None => bytes.extend([b'%'].into_iter().chain(part.bytes())),
-        }
-    }
-    String::from_utf8(bytes).unwrap_or_else(|_| address.to_owned())
 }

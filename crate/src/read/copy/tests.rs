@@ -38,7 +38,7 @@ fn markdown_keeps_the_lines_of_its_source() {
     let words = ["Rides", "Results", "one", "two", "four", "five", "six", "Next"];
     assert_eq!(words.map(|word| line_of(&copy, word)), [2, 4, 6, 7, 9, 13, 16, 19]);
     assert_eq!(copy.links, [Link { address: "/x".into(), text: "three".into(), line: 7 }]);
-    assert!(copy.sections().next().unwrap().text().starts_with("one two three\nfour"));
+    assert!(copy.text().contains("Results\none two three\nfour"));
 }
 
 #[test]
@@ -74,6 +74,25 @@ fn what_is_not_copy_is_refused() {
         assert_eq!(read(bytes.as_bytes(), format).unwrap_err().kind, FaultKind::Malformed, "{bytes}");
     }
     assert_eq!(read("<div>".repeat(200_000).as_bytes(), Format::Html).unwrap_err().kind, FaultKind::OverLimit);
+}
+
+#[test]
+fn a_tag_of_too_many_attributes_is_refused_but_long_values_and_scripts_are_not() {
+    let names = |between: &str| (0..5000).map(|number| format!("a{number}{between}")).collect::<String>();
+    let refusal =
+        |markup: String| read(format!("<p>Hi{markup}").as_bytes(), Format::Html).err().map(|fault| fault.kind);
+    for between in [" ", "\n", "/", "='>'", "=1 "] {
+        assert_eq!(refusal(format!("<a {}>", names(between))), Some(FaultKind::OverLimit), "{between}");
+    }
+    for sound in ["<path d='#'>", "<script>a<b; #</script>", "<!-- # -->", "#"] {
+        assert_eq!(refusal(sound.replace('#', &names(" "))), None, "{sound}");
+    }
+}
+
+#[test]
+fn too_many_paragraphs_are_refused() {
+    let refusal = |count| read("a\n\n".repeat(count).as_bytes(), Format::Text).err().map(|fault| fault.kind);
+    assert_eq!([500_000, 500_001].map(refusal), [None, Some(FaultKind::OverLimit)]);
 }
 
 fn fragments() -> impl Strategy<Value = String> {

@@ -9,7 +9,7 @@ use crate::checks::prelude::*;
 use crate::checks::review::outline::Outline;
 use crate::checks::review::rubric;
 use crate::gate::carry;
-use crate::stages::vision::{JudgeProtocol, JudgeSettings};
+use crate::gate::{JudgeProtocol, JudgeSettings};
 use crate::{digest, judge};
 
 const INSTRUCTIONS: &str = include_str!("instructions.txt");

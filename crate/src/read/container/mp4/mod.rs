@@ -161,6 +161,7 @@ impl Movie {
     fn add_fragment(&mut self, moof: &[u8], start: u64) -> Result<(), Fault> {
         self.fragmented = true;
         let mut after_last = start;
+        let counts_before: Vec<u64> = self.traks.iter().map(|trak| trak.samples.count).collect();
         for traf in boxes::all(moof, b"traf") {
             let tfhd: Tfhd = boxes::required(traf)?;
             let trex = self.trexes.iter().find(|trex| trex.track_id == tfhd.track_id).cloned();
@@ -170,6 +171,10 @@ impl Movie {
             let trak = self.traks.iter_mut().find(|trak| trak.id == tfhd.track_id);
             after_last = trak.map_or(&mut unused, |trak| &mut trak.samples).add_fragment(traf, &tfhd, &trex, base)?;
             self.claimed = self.claimed.max(after_last);
+        }
+        // The demuxer keeps an entry for each sample of a fragment. PCM has too many to limit over the whole track.
+        for (trak, before) in self.traks.iter().zip(counts_before) {
+            limits::frames(trak.samples.count - if trak.role == Role::Video { 0 } else { before })?;
         }
         Ok(())
     }

@@ -10,8 +10,9 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::boxes::{self, Kind};
-use super::text_samples;
+use super::{Movie, text_samples};
 use crate::read::container::Container;
+use crate::read::container::window::Window;
 use crate::{Fault, FaultKind, Span};
 
 const VIDEO: u32 = 1;
@@ -154,7 +155,7 @@ fn chapter_tracks_are_neither_captions_nor_video() {
     let container =
         read(&with(&steady(), &[b"moov", b"trak"], &boxed(b"tref", &boxed(b"chap", &[0, 0, 0, 3, 0, 0, 0, 1]))))
             .unwrap();
-    assert_eq!((container.has_text(), container.has_video(), container.has_audio()), (false, false, true));
+    assert_eq!((container.text.len(), container.has_video(), container.has_audio()), (0, false, true));
 }
 
 #[test]
@@ -293,4 +294,18 @@ proptest! {
             }
         }
     }
+}
+
+#[test]
+fn runs_that_add_up_to_too_many_samples_are_refused_before_the_demuxer() {
+    let refusal = |track_id, runs, fragments| {
+        let mvex = boxed(b"mvex", &encoded(Trex { track_id, default_sample_duration: 1, ..Trex::default() }));
+        let trun = Trun { data_offset: None, samples: TrunSamples::Inherited { count: 2_000_000, first_flags: None } };
+        let traf = [encoded(Tfhd { track_id, ..Tfhd::default() }), encoded(trun).repeat(runs)].concat();
+        let file =
+            [with(&steady(), &[b"moov"], &mvex), boxed(b"moof", &boxed(b"traf", &traf)).repeat(fragments)].concat();
+        Movie::read(&mut Window::new(&mut Cursor::new(file), Window::NEAR).unwrap()).err().map(|fault| fault.kind)
+    };
+    assert_eq!([refusal(VIDEO, 1, 2), refusal(2, 2, 1)], [Some(FaultKind::OverLimit); 2]);
+    assert_eq!([refusal(VIDEO, 1, 1), refusal(2, 1, 2)], [None; 2]);
 }
