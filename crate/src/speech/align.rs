@@ -5,6 +5,7 @@ use std::ops::Range;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 use vera_measure::voice::overlaps;
 
+use super::amounts::has_number;
 use super::sounds::likeness;
 use super::weigh::Evidence;
 pub use super::weigh::Weight;
@@ -35,11 +36,20 @@ impl<'a> Heard<'a> {
         &self.transcript.language
     }
 
+    pub fn unheard(&self) -> &[Span] {
+        &self.transcript.unheard
+    }
+
     /// What the recogniser wrote for these words.
     pub fn as_recognised(&self, range: Range<usize>) -> &'a [HeardWord] {
-        let Some(source) = source(&self.words, range) else { return &[] };
+        &self.transcript.words[self.in_transcript(range)]
+    }
+
+    /// Which of the transcript's words these are.
+    pub fn in_transcript(&self, range: Range<usize>) -> Range<usize> {
+        let Some(source) = source(&self.words, range) else { return 0..0 };
         let before = |byte: usize| self.offsets.partition_point(|offset| *offset < byte);
-        &self.transcript.words[before(source.start + 1).saturating_sub(1)..before(source.end)]
+        before(source.start + 1).saturating_sub(1)..before(source.end)
     }
 
     pub fn quote(&self, range: Range<usize>) -> &str {
@@ -72,6 +82,7 @@ impl<'a> Heard<'a> {
         let from = if range.start == 0 { 0.0 } else { span.start - 0.1 };
         let to = if range.end == self.words.len() { f64::MAX } else { span.end + 0.1 };
         Evidence {
+            follows_a_figure: has_number(&self.words[range.start.saturating_sub(2)..range.start]),
             written,
             written_next: &written_next[..written_next.len().min(LOOK_AHEAD)],
             heard: &self.words[range.clone()],

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::words::without_labels;
 use crate::Span;
 use crate::checks::Skip;
+use crate::checks::captions::rolling::repeated_bytes;
 use crate::context::Context;
 use crate::read::captions::{CaptionTrack, Cue};
 use crate::read::format::Format;
@@ -19,6 +20,8 @@ const MUSIC_NOTES: [char; 3] = ['♪', '♫', '♬'];
 pub struct Dialogue<'a> {
     pub track: &'a CaptionTrack,
     pub lines: Vec<Line<'a>>,
+    /// When cues show notes of music, and no words.
+    pub music: Vec<Span>,
     /// What all the lines say.
     pub text: String,
 }
@@ -35,19 +38,21 @@ impl<'a> Dialogue<'a> {
     pub fn new(track: &'a CaptionTrack) -> Self {
         let mut cues: Vec<&Cue> = track.cues.iter().collect();
         cues.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
-        let (mut lines, mut text) = (Vec::new(), String::new());
+        let (mut lines, mut music, mut text) = (Vec::new(), Vec::new(), String::new());
         let mut before: Option<&Cue> = None;
         for cue in cues {
             let said = without_labels(&cue.text, &LABEL_BRACKETS);
             if said.contains(char::is_alphanumeric) {
                 let start = text.len();
-                text += &said[before.map_or(0, |before| rolled_over(before, cue))..];
+                text += &said[before.map_or(0, |before| repeated_bytes(before, cue))..];
                 lines.push(Line { cue, bytes: start..text.len(), is_sung: cue.text.contains(MUSIC_NOTES) });
                 text.push('\n');
+            } else if cue.text.contains(MUSIC_NOTES) && cue.span.seconds() > 0.0 {
+                music.push(cue.span);
             }
             before = Some(cue);
         }
-        Self { track, lines, text }
+        Self { track, lines, music, text }
     }
 
     /// The dialogue of each of the asset's tracks.
@@ -87,12 +92,9 @@ impl<'a> Dialogue<'a> {
     }
 }
 
-/// How many of a cue's bytes repeat the last line of the cue before it, as roll-up captions do.
-fn rolled_over(before: &Cue, cue: &Cue) -> usize {
-    const FOLLOWS_S: f64 = 0.02;
-    let is_next = cue.span.start - before.span.end < FOLLOWS_S;
-    let last = before.text.trim_end().lines().next_back().filter(|_| is_next);
-    last.filter(|last| cue.text.lines().next() == Some(last)).map_or(0, str::len)
+/// Whether the file is named as forced captions, which translate only a few lines.
+pub fn is_forced(cx: &Context) -> bool {
+    cx.asset.is(Format::is_captions) && cx.asset.name.split('.').skip(1).any(|part| part.eq_ignore_ascii_case("forced"))
 }
 
 /// Whether the asset is a caption file, or holds caption tracks.

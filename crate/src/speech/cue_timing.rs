@@ -1,5 +1,7 @@
 //! Finds the constant offset and the drift that best lay cues over speech.
 
+use std::ops::Range;
+
 use vera_measure::voice::{median, overlaps, total_seconds};
 
 use crate::Span;
@@ -53,7 +55,9 @@ impl Shift {
         let third = pairs.len() / 3;
         let ends = middle(&pairs[..third]).zip(middle(&pairs[pairs.len() - third..]));
         let drifting = ends.and_then(|(early, late)| with_drift((late.1 - early.1) / (late.0 - early.0).max(1.0)));
-        let is_better = |shift: &Self| pairs.len() >= FEWEST_CUES_FOR_DRIFT && error(*shift) < 0.4 * error(constant);
+        let is_better = |shift: &Self| {
+            pairs.len() >= FEWEST_CUES_FOR_DRIFT && error(*shift) + Span::SLACK_S < 0.4 * error(constant)
+        };
         Some(drifting.filter(is_better).unwrap_or(constant))
     }
 
@@ -77,6 +81,28 @@ impl Shift {
         let agreeing =
             |shift: &Self| pairs.iter().filter(|(time, late)| (late - shift.at(*time)).abs() < AGREES_S).count();
         Self::through(&pairs).filter(|shift| agreeing(shift) * 3 > cues.len())
+    }
+
+    /// The cues that have this offset: all, but for those at either end that are in time as they are, as before a cut.
+    /// Each is its start, and when its first word is said, if that is known.
+    pub fn extent(self, cues: &[(f64, Option<f64>)], speech: &[Span]) -> Range<usize> {
+        let onsets = Onsets::of(speech);
+        let fits = |start: f64, said: Option<f64>| {
+            let by_onset = || onsets.nearest(start).is_some_and(|(onset, _)| (start - onset).abs() < AGREES_S);
+            i32::from(said.map_or_else(by_onset, |said| (start - said).abs() < AGREES_S))
+        };
+        let vote = |&(start, said): &(f64, Option<f64>)| fits(start, said) - fits(start - self.offset, said);
+        let least = (cues.len() as i32 / 4).clamp(2, 3);
+        let in_time = |votes: &mut dyn Iterator<Item = i32>| {
+            let (mut sum, mut best) = (0, (least - 1, 0));
+            for (index, vote) in votes.enumerate() {
+                sum += vote;
+                best = if sum > best.0 { (sum, index + 1) } else { best };
+            }
+            best.1
+        };
+        let (head, tail) = (in_time(&mut cues.iter().map(vote)), in_time(&mut cues.iter().rev().map(vote)));
+        if self.drift == 0.0 && head + tail < cues.len() { head..cues.len() - tail } else { 0..cues.len() }
     }
 }
 

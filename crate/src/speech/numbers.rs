@@ -53,11 +53,20 @@ pub fn read(words: &[&str]) -> Option<(String, usize)> {
             taken += 1 + digits.len();
         }
     }
+    if words[taken..].starts_with(&["and", "a", "half"]) {
+        (value, taken) = (value + 0.5, taken + 3);
+    }
     if let Some(scale) = words.get(taken).and_then(|word| scale(word)).filter(|_| value < 1000.0) {
         value *= scale as f64;
         taken += 1;
     }
     Some((crate::phrase::number(value, if value < 1e6 { 9 } else { 0 }), taken))
+}
+
+/// An amount in digits, times a scale that is written short: "k", "m" or "bn".
+pub fn scaled(digits: &str, short: &str) -> Option<String> {
+    let scale = crate::text::figures::scale(if short == "b" { "bn" } else { short }).filter(|_| short.len() <= 3)?;
+    Some(crate::phrase::number(in_digits(digits)? * scale, 0))
 }
 
 /// "1,455", "3.5", "21st" and "1990s".

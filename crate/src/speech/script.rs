@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::words::{bracketed, without_labels};
+use super::words::{Word, bracketed, speakers, without_brackets, without_labels, words};
 use crate::asset::Kind;
 use crate::context::Context;
 use crate::plan::{Plan, Scene};
@@ -29,6 +29,8 @@ pub struct Narration<'a> {
     /// The script, with spaces where its tags were.
     pub said: String,
     pub tags: Vec<Tag>,
+    /// Capitals before a colon, which may be a speaker's name or a heading that is read out, each with its byte.
+    pub labels: Vec<(usize, Vec<Word>)>,
     /// The bytes that each scene gave. The plan's own script has no scenes.
     pub scenes: Vec<(Range<usize>, &'a Scene)>,
 }
@@ -48,7 +50,9 @@ impl<'a> Narration<'a> {
     }
 
     fn new(script: &str, scenes: Vec<(Range<usize>, &'a Scene)>) -> Self {
-        Self { said: without_labels(script, &[('[', ']')]), tags: tags(script).collect(), scenes }
+        let untagged = without_brackets(script, &[('[', ']')]);
+        let labels = speakers(&untagged).map(|bytes| (bytes.start, words(&untagged[bytes]))).collect();
+        Self { said: without_labels(&untagged, &[]), tags: tags(script).collect(), labels, scenes }
     }
 
     pub fn scene_at(&self, byte: usize) -> Option<&'a Scene> {

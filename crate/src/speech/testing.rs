@@ -35,7 +35,10 @@ impl Take {
             time = span.end;
         }
         let speech = Span::merged(words.iter().map(|word| word.span), 0.0);
-        let is_speech = |frame: usize| speech.iter().any(|span| span.contains(frame as f64 * FRAME_S));
+        let is_speech = |frame: usize| {
+            let time = frame as f64 * FRAME_S;
+            speech[speech.partition_point(|span| span.end < time)..].iter().take(2).any(|span| span.contains(time))
+        };
         let belief =
             (0..((time + 1.0) / FRAME_S) as usize).map(|frame| if is_speech(frame) { 255 } else { 0 }).collect();
         let voice = Voice { speech, belief, ..Voice::default() };

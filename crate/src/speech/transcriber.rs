@@ -1,11 +1,14 @@
 //! Feeds the recogniser detected speech only, a window at a time, and puts its words back on the player's clock.
 
+mod tokens;
+
 use std::collections::VecDeque;
 
 use serde::Deserialize;
 use tsify::Tsify;
 use vera_measure::voice::{RATE, may_be_music, mean, overlaps, total_seconds};
 
+pub use self::tokens::RecognisedToken;
 use crate::stages::transcript::{HeardWord, Transcript};
 use crate::{Fault, Span};
 
@@ -26,17 +29,6 @@ const STRETCHED_S: f64 = 1.2;
 /// Under this mean confidence, the words are guesses at another language, or at noise.
 const UNDERSTOOD: f64 = 0.5;
 const FEWEST_WORDS_TO_TELL: usize = 8;
-
-/// A piece of a word, as the recogniser wrote it. Times are seconds into the window.
-#[derive(Debug, Clone, Default, Deserialize, Tsify)]
-pub struct RecognisedToken {
-    pub text: String,
-    pub start: f64,
-    pub end: f64,
-    pub probability: f32,
-    /// What else it might have written here, with each one's probability.
-    pub rivals: Vec<(String, f32)>,
-}
 
 #[derive(Debug, Deserialize, Tsify)]
 pub struct Recognition {
@@ -150,7 +142,7 @@ impl Transcriber {
 
     pub fn hear(&mut self, tokens: &[RecognisedToken]) {
         let Some(window) = self.windows.pop_front() else { return };
-        let mut words = without_loops(joined(tokens));
+        let mut words = tokens::words(tokens);
         words.iter_mut().for_each(|word| word.span = window.locate(word.span));
         start_with_the_speech(&mut words, &window.speech);
         let stretched: Vec<Span> = words.iter().filter(|word| is_stretched(word)).map(|word| word.span).collect();
@@ -218,53 +210,6 @@ fn sample_at(time: f64) -> u64 {
 
 fn time_of(sample: u64) -> f64 {
     sample as f64 / RATE as f64
-}
-
-/// Whether the letter is of a script that is written without spaces: Thai to Myanmar, and Chinese and Japanese.
-pub fn is_unspaced(letter: char) -> bool {
-    matches!(letter, '\u{e00}'..='\u{109f}' | '\u{3000}'..='\u{9fff}' | '\u{ff00}'..='\u{ffef}')
-}
-
-fn joined(tokens: &[RecognisedToken]) -> Vec<HeardWord> {
-    let starts_word = |token: &RecognisedToken| {
-        token.text.starts_with(|first| first == ' ' || is_unspaced(first) && first.is_alphabetic())
-    };
-    tokens.chunk_by(|_, next| !starts_word(next)).filter_map(word_of).collect()
-}
-
-/// Punctuation is kept in the text, but it takes the pause after the word and is always in doubt, so it counts no further.
-fn word_of(tokens: &[RecognisedToken]) -> Option<HeardWord> {
-    let is_said = |token: &&RecognisedToken| {
-        token.text.contains(|letter: char| letter.is_alphanumeric() || "%&".contains(letter))
-    };
-    let said = || tokens.iter().filter(is_said);
-    let mut word = HeardWord {
-        span: Span::new(tokens[0].start, said().next_back()?.end),
-        confidence: 1.0,
-        ..HeardWord::default()
-    };
-    for token in tokens {
-        // A rival that differs only in case or punctuation is a vote for the same word.
-        let letters = |text: &str| text.to_lowercase().replace(|letter: char| !letter.is_alphanumeric(), "");
-        let (same, others): (Vec<_>, Vec<_>) =
-            token.rivals.iter().partition(|(rival, _)| letters(rival) == letters(&token.text));
-        if is_said(&token) {
-            word.confidence = word.confidence.min(token.probability + same.iter().map(|(_, share)| share).sum::<f32>());
-        }
-        word.rivals.extend(others.iter().map(|(rival, share)| (letters(&word.text) + &letters(rival), *share)));
-        word.text += token.text.trim();
-    }
-    Some(word)
-}
-
-/// Whisper can repeat itself until it is stopped. Such words have no sound of their own, so they pile up at one time.
-fn without_loops(mut words: Vec<HeardWord>) -> Vec<HeardWord> {
-    const PILE: usize = 6;
-    const PILE_S: f64 = 0.3;
-    if let Some(first) = words.windows(PILE).position(|run| run[PILE - 1].span.end - run[0].span.start < PILE_S) {
-        words.truncate(first);
-    }
-    words
 }
 
 #[cfg(test)]

@@ -2,7 +2,9 @@
 
 use vera_measure::voice::mean;
 
+use super::amounts::{self, has_number};
 use super::sounds::likeness;
+use super::units::may_abbreviate;
 use super::words::{Word, folded, spelled};
 use crate::stages::transcript::HeardWord;
 
@@ -18,12 +20,15 @@ pub enum Weight {
 }
 
 /// Unstressed words, which speakers swallow and recognisers guess.
-const SLIGHT: [&str; 26] = [
+const SLIGHT: [&str; 27] = [
     "a", "an", "the", "and", "of", "in", "on", "at", "to", "as", "is", "it", "its", "that", "are", "has", "have",
-    "had", "was", "for", "or", "so", "will", "this", "dot", "oh",
+    "had", "was", "for", "or", "so", "will", "this", "dot", "oh", "per",
 ];
-/// Words that a figure may be said with or without.
-const AROUND_FIGURES: [&str; 9] = ["a", "and", "oh", "of", "the", "cents", "pence", "oclock", "point"];
+/// Small words that carry more, but that the recogniser still loses in quick speech.
+const SWALLOWED: [&str; 30] = [
+    "i", "you", "we", "he", "she", "they", "me", "us", "him", "her", "them", "my", "your", "our", "his", "their",
+    "but", "if", "then", "with", "by", "from", "am", "be", "been", "were", "do", "did", "would", "d",
+];
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "non", "dis"];
 
 /// Likenesses of sound.
@@ -47,6 +52,7 @@ pub struct Evidence<'a> {
     pub confidences: Vec<f64>,
     /// The first word heard or, where there is none, the one after.
     pub first_heard: Option<&'a HeardWord>,
+    pub follows_a_figure: bool,
     pub has_unheard_speech: bool,
     pub is_english: bool,
 }
@@ -54,11 +60,19 @@ pub struct Evidence<'a> {
 impl Evidence<'_> {
     pub fn weight(&self, is_term: bool) -> Weight {
         let likeness = self.likeness();
-        if likeness == 1.0 || joined(self.written) == joined(self.heard) || self.is_same_figure() {
+        if likeness == 1.0
+            || joined(self.written) == joined(self.heard)
+            || self.is_same_figure()
+            || self.is_contraction()
+        {
             return Weight::Same;
         }
         let weight = self.weight_by_sound(likeness);
-        if self.has_unheard_speech || !self.is_english && has_number(self.written) != has_number(self.heard) {
+        if self.has_unheard_speech
+            || !self.is_english && has_number(self.written) != has_number(self.heard)
+            || self.may_be_the_same_unit()
+            || self.may_be_swallowed() && !is_term
+        {
             weight.min(Weight::Unsure)
         } else if self.is_other_figure() && likeness < NEARLY_SAME && self.confidence() >= CERTAIN {
             Weight::Sure
@@ -117,30 +131,37 @@ impl Evidence<'_> {
         first.rivals.iter().filter(|(rival, _)| starts_written(rival)).map(|(_, share)| f64::from(*share)).sum()
     }
 
-    /// "fourteen fifty-five" and "1455", or "$4.99" and "four dollars and ninety-nine cents".
     fn is_same_figure(&self) -> bool {
-        let figures = |words: &[Word]| words.iter().filter(|word| word.is_number).count();
-        let digits = |words: &[Word]| {
-            let digits = words.iter().filter(|word| word.is_number).flat_map(|word| word.key.chars());
-            digits.filter(|digit| ('1'..='9').contains(digit)).collect::<String>()
-        };
-        let rest = |words: &'_ [Word]| -> Vec<String> {
-            let is_rest = |word: &&Word| !word.is_number && !AROUND_FIGURES.contains(&word.key.as_str());
-            words.iter().filter(is_rest).map(|word| word.key.clone()).collect()
-        };
-        let (written, heard) = (self.written, self.heard);
-        has_number(written)
-            && has_number(heard)
-            && figures(written) != figures(heard)
-            && digits(written) == digits(heard)
-            && rest(written) == rest(heard)
+        self.beside_equal_figures().is_some_and(|[written, heard]| written == heard)
     }
 
     fn is_other_figure(&self) -> bool {
-        let figures = |words: &[Word]| {
-            words.iter().filter(|word| word.is_number).map(|word| word.key.clone()).collect::<String>()
+        has_number(self.written) && has_number(self.heard) && !amounts::are_equal(self.written, self.heard)
+    }
+
+    fn beside_equal_figures(&self) -> Option<[String; 2]> {
+        amounts::are_equal(self.written, self.heard).then(|| amounts::other_words(self.written, self.heard))
+    }
+
+    fn may_be_the_same_unit(&self) -> bool {
+        let after_a_figure = || {
+            let is_after = self.follows_a_figure && !has_number(self.written) && !has_number(self.heard);
+            is_after.then(|| [joined(self.written), joined(self.heard)])
         };
-        has_number(self.written) && has_number(self.heard) && figures(self.written) != figures(self.heard)
+        let units = self.beside_equal_figures().or_else(after_a_figure);
+        !self.is_negated()
+            && units.is_some_and(|[one, other]| may_abbreviate(&one, &other) || may_abbreviate(&other, &one))
+    }
+
+    fn may_be_swallowed(&self) -> bool {
+        let is_small = |word: &Word| SWALLOWED.iter().chain(&SLIGHT).any(|small| *small == word.key);
+        self.heard.is_empty() && self.written.len() <= 2 && self.written.iter().all(is_small)
+    }
+
+    /// The "d" of "I'd".
+    fn is_contraction(&self) -> bool {
+        let ([written], [heard]) = (self.written, self.heard) else { return false };
+        matches!((&*written.key, &*heard.key), ("d", "would" | "had" | "did") | ("would" | "had" | "did", "d"))
     }
 
     fn is_negated(&self) -> bool {
@@ -158,10 +179,6 @@ impl Evidence<'_> {
 
 fn negations(words: &[Word]) -> usize {
     words.iter().filter(|word| word.is_negation()).count()
-}
-
-fn has_number(words: &[Word]) -> bool {
-    words.iter().any(|word| word.is_number)
 }
 
 fn joined(words: &[Word]) -> String {
@@ -218,5 +235,96 @@ mod tests {
         let mut take = Take::of("First line. |3 Last line.");
         take.transcript.unheard = vec![crate::Span::new(2.2, 4.4)];
         assert_eq!(weight("First line. Something else comes between. Last line.", take), Unsure);
+    }
+
+    #[track_caller]
+    fn assert_weighs(wanted: Weight, pairs: &[(&str, &str)]) {
+        let weighed = pairs.iter().map(|(written, heard)| (written, heard, weight(written, Take::of(heard))));
+        let wrong: Vec<_> = weighed.filter(|(.., weight)| *weight != wanted).collect();
+        assert!(wrong.is_empty(), "{wrong:?}");
+    }
+
+    #[test]
+    fn a_figure_is_the_same_in_any_form() {
+        assert_weighs(
+            Same,
+            &[
+                ("four dollars and fifty cents", "$4.50"),
+                ("four dollars and five cents", "$4.05"),
+                ("only four ninety-nine", "only 4.99"),
+                ("ninety-nine cents", "$0.99"),
+                ("twenty ten", "2010"),
+                ("call 555-0123", "call five five five oh one two three"),
+                ("at 9:30", "at 9.30"),
+                ("at 9:05", "at 905"),
+                ("1 000 bikes", "1,000 bikes"),
+                ("three point fourteen", "3.14"),
+                ("1.5 hours", "one and a half hours"),
+            ],
+        );
+    }
+
+    #[test]
+    fn the_same_digits_in_other_places_are_another_figure() {
+        assert_weighs(
+            Sure,
+            &[
+                ("four dollars and ninety-nine cents", "$499"),
+                ("four dollars and fifty cents", "$4.05"),
+                ("four dollars and fifty cents", "$45"),
+                ("nineteen fifty", "1905"),
+                ("twenty ten", "2001"),
+                ("rated 3 of 5", "rated 35"),
+                ("ninety-nine cents", "$99"),
+            ],
+        );
+    }
+
+    #[test]
+    fn short_written_forms_are_what_is_said_for_them() {
+        assert_weighs(
+            Same,
+            &[
+                ("at 9:00 am", "at 9 a.m."),
+                ("at 5:00", "at five o'clock"),
+                ("raised $5M", "raised $5 million"),
+                ("$10k each", "$10,000 each"),
+                ("€1.2bn", "1.2 billion euros"),
+                ("10k riders", "10,000 riders"),
+                ("in 4K", "in four K"),
+                ("the #1 bike", "the number one bike"),
+                ("the No. 1 bike", "the number one bike"),
+                ("a 5 GB plan", "a five gigabyte plan"),
+                ("ride 5km", "ride 5 kilometres"),
+                ("5mm", "5 millimeters"),
+                ("10x faster", "10 times faster"),
+                ("fruit, e.g. figs", "fruit, for example figs"),
+                ("I'd go", "I would go"),
+                ("she had left", "she'd left"),
+                ("let's go", "let us go"),
+                ("¥500", "500 yen"),
+            ],
+        );
+        assert_weighs(
+            Unsure,
+            &[("a 5m pole", "a 5 meter pole"), ("wait 30s", "wait 30 seconds"), ("just $5", "just 5")],
+        );
+        assert_weighs(
+            Sure,
+            &[
+                ("raised $5M", "raised $5,000"),
+                ("10k riders", "1,000 riders"),
+                ("at 9:00", "at 9:30"),
+                ("5 GB", "5 minutes"),
+                ("just $5", "just 5 pounds"),
+                ("sold 5 bikes", "sold 5"),
+            ],
+        );
+    }
+
+    #[test]
+    fn a_small_word_may_be_swallowed_but_no_other() {
+        assert_weighs(Unsure, &[("then you press it", "then press it"), ("slow but we won", "slow won")]);
+        assert_weighs(Sure, &[("it is free today", "it is today"), ("we can not go", "we can go")]);
     }
 }

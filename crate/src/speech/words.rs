@@ -6,10 +6,11 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::numbers;
+use super::{numbers, units};
+use crate::text::figures::CURRENCY_SIGNS;
 
 /// Written forms, and what is said for them.
-const SAID_AS: [(&str, &str); 26] = [
+const SAID_AS: [(&str, &str); 34] = [
     ("%", "percent"),
     ("&", "and"),
     ("+", "plus"),
@@ -19,6 +20,9 @@ const SAID_AS: [(&str, &str); 26] = [
     ("$", "dollars"),
     ("€", "euros"),
     ("£", "pounds"),
+    ("¥", "yen"),
+    ("₹", "rupees"),
+    ("rupee", "rupees"),
     ("dollar", "dollars"),
     ("euro", "euros"),
     ("pound", "pounds"),
@@ -27,6 +31,11 @@ const SAID_AS: [(&str, &str); 26] = [
     ("dr", "doctor"),
     ("vs", "versus"),
     ("etc", "et cetera"),
+    ("e.g", "for example"),
+    ("i.e", "that is"),
+    ("approx", "approximately"),
+    ("o'clock", ""),
+    ("let's", "let us"),
     ("ok", "okay"),
     ("km", "kilometers"),
     ("kg", "kilograms"),
@@ -37,10 +46,10 @@ const SAID_AS: [(&str, &str); 26] = [
     ("can't", "can not"),
     ("won't", "will not"),
 ];
-const CONTRACTIONS: [(&str, &str); 5] =
-    [("n't", "not"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'m", "am")];
+/// "'d" is short for several words, so it is left for the weighing.
+const CONTRACTIONS: [(&str, &str); 6] =
+    [("n't", "not"), ("'re", "are"), ("'ve", "have"), ("'ll", "will"), ("'m", "am"), ("'d", "d")];
 const BEFORE_IS: [&str; 9] = ["it", "that", "there", "here", "what", "who", "where", "he", "she"];
-const CURRENCY_SIGNS: [&str; 3] = ["$", "€", "£"];
 const NEGATIONS: [&str; 6] = ["not", "no", "never", "nor", "none", "without"];
 const HESITATIONS: [&str; 7] = ["um", "uh", "er", "erm", "hmm", "mm", "ah"];
 
@@ -51,6 +60,8 @@ pub struct Word {
     /// Its bytes in the text.
     pub source: Range<usize>,
     pub is_number: bool,
+    /// Those that a number's key has lost: one in "05".
+    pub leading_zeros: usize,
 }
 
 impl Word {
@@ -77,16 +88,23 @@ pub fn words(text: &str) -> Vec<Word> {
             !between.contains(['.', '!', '?', ':', ';']) && (!between.contains(',') || keys[next - 1].len() > 6)
         };
         let reach = (at + 1..pieces.len()).take(24).take_while(is_joined).count();
-        let Some((key, taken)) = numbers::read(&keys[at..=at + reach]) else {
+        let Some((mut key, mut taken)) = numbers::read(&keys[at..=at + reach]) else {
             words.push(piece.clone());
             at += 1;
             continue;
         };
         let sign = words.pop_if(|last| {
-            CURRENCY_SIGNS.contains(&&text[last.source.clone()]) && last.source.end == piece.source.start
+            text[last.source.clone()].strip_prefix(CURRENCY_SIGNS) == Some("") && last.source.end == piece.source.start
         });
+        // Only in money is "5M" sure to be millions.
+        let scale = keys[..=at + reach].get(at + taken).filter(|_| sign.is_some());
+        if let Some(amount) = scale.and_then(|scale| numbers::scaled(&key, scale)) {
+            (key, taken) = (amount, taken + 1);
+        }
+        let leading_zeros =
+            piece.key.strip_suffix(&key).filter(|lost| lost.bytes().all(|it| it == b'0')).map_or(0, str::len);
         let source = sign.as_ref().unwrap_or(piece).source.start..pieces[at + taken - 1].source.end;
-        words.push(Word { key, source: source.clone(), is_number: true });
+        words.push(Word { key, source: source.clone(), is_number: true, leading_zeros });
         words.extend(sign.map(|sign| Word { source, ..sign }));
         at += taken;
     }
@@ -94,14 +112,34 @@ pub fn words(text: &str) -> Vec<Word> {
 }
 
 fn pieces(text: &str) -> Vec<Word> {
-    let mut pieces = Vec::new();
+    let mut pieces: Vec<Word> = Vec::new();
     for (start, segment) in text.split_word_bound_indices().filter(|(_, segment)| *segment != " ") {
-        let said = said(&folded(segment));
-        let keys = said.split(' ').filter(|key| key.contains(char::is_alphanumeric) && !HESITATIONS.contains(key));
         let source = start..start + segment.len();
-        pieces.extend(keys.map(|key| Word { key: key.to_owned(), source: source.clone(), is_number: false }));
+        let said = said_between(&text[..start], &folded(segment), &text[source.end..]);
+        for key in said.split(' ') {
+            let follows_a_number = || pieces.last().is_some_and(|last| numbers::read(&[&last.key]).is_some());
+            let unit = units::name(key).filter(|_| follows_a_number());
+            let keys = unit.unwrap_or(key).split(' ');
+            let keys = keys.filter(|key| key.contains(char::is_alphanumeric) && !HESITATIONS.contains(key));
+            let word =
+                |key: &str| Word { key: key.to_owned(), source: source.clone(), is_number: false, leading_zeros: 0 };
+            pieces.extend(keys.map(word));
+        }
     }
     pieces
+}
+
+/// What is said for a word, where that depends on the text around it: "#1", "No. 1", "9:00".
+fn said_between(before: &str, word: &str, after: &str) -> String {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let follows_the_hour = before.strip_suffix(':').is_some_and(|hour| hour.ends_with(is_digit));
+    match word {
+        "#" if after.starts_with(is_digit) => "number".to_owned(),
+        "no" if after.strip_prefix('.').is_some_and(|rest| rest.trim_start_matches(' ').starts_with(is_digit)) => {
+            "number".to_owned()
+        }
+        _ => said(word.strip_prefix("00").filter(|_| follows_the_hour).unwrap_or(word)),
+    }
 }
 
 /// In lower case, with one kind of apostrophe, and without the accents of Latin letters.
@@ -134,19 +172,28 @@ fn said(word: &str) -> String {
 
 /// The text with spaces in place of what is written but not said: `[labels]`, and a speaker's name in capitals.
 pub fn without_labels(text: &str, brackets: &[(char, char)]) -> String {
+    let text = without_brackets(text, brackets);
+    blanked(&text, speakers(&text))
+}
+
+pub fn without_brackets(text: &str, brackets: &[(char, char)]) -> String {
+    blanked(text, brackets.iter().flat_map(|&(open, close)| bracketed(text, open, close)))
+}
+
+fn blanked(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> String {
     let mut kept = text.to_owned();
-    let mut blank = |range: Range<usize>| kept.replace_range(range.clone(), &" ".repeat(range.len()));
-    for &(open, close) in brackets {
-        bracketed(text, open, close).for_each(&mut blank);
-    }
-    let mut start = 0;
-    for line in text.split_inclusive('\n') {
-        if let Some((name, _)) = line.split_once(": ").filter(|(name, _)| is_speaker(name)) {
-            blank(start..start + name.len() + 1);
-        }
-        start += line.len();
-    }
+    ranges.for_each(|range| kept.replace_range(range.clone(), &" ".repeat(range.len())));
     kept
+}
+
+/// Capitals that open a line, with their colon.
+pub fn speakers(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    text.split_inclusive('\n').filter_map(move |line| {
+        let start = end;
+        end += line.len();
+        line.split_once(": ").filter(|(name, _)| is_speaker(name)).map(|(name, _)| start..start + name.len() + 1)
+    })
 }
 
 fn is_speaker(name: &str) -> bool {

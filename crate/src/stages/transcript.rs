@@ -10,9 +10,11 @@ use crate::checks::Skip;
 use crate::checks::captions::accuracy::Accuracy;
 use crate::checks::voice::{cues, script};
 use crate::context::Context;
+use crate::read::captions::language;
 use crate::read::container::Playback;
 use crate::report::{Description, Finding, Severity, SpokenWord};
-use crate::speech::transcriber::{LONGEST_SPEECH_S, is_unspaced, worth_hearing};
+use crate::speech::transcriber::{LONGEST_SPEECH_S, worth_hearing};
+use crate::text::words::is_unspaced;
 use crate::text::{self, Origin, Passage, Place};
 use crate::timeline::{MarkKind, Timeline};
 use crate::{Span, phrase};
@@ -22,7 +24,7 @@ const MULTILINGUAL_MODEL: &str = "whisper-tiny";
 /// Words with a longer pause between them are not one phrase.
 const PASSAGE_GAP_S: f64 = 1.5;
 /// Less speech without words may be a laugh or a sigh.
-const A_LINE_S: f64 = 1.5;
+const UNHEARD_LINE_S: f64 = 1.5;
 
 /// Which models to use, and where they are.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, Tsify)]
@@ -46,14 +48,12 @@ pub struct Transcript {
     pub unheard: Vec<Span>,
 }
 
-impl Transcript {
-    /// Asks the user to listen for `what` where a line's worth of speech was not made out.
-    pub fn unheard_finding(&self, cx: &Context, what: &str) -> Option<Finding> {
-        let lines = || self.unheard.iter().copied().filter(|span| span.lasts(A_LINE_S));
-        let (first, seconds) = (lines().next()?, phrase::seconds(total_seconds(lines())));
-        let message = format!("{seconds} of speech could not be made out, first at {}.", cx.place(first.start));
-        Some(Finding::new(Severity::Uncertain, message, format!("Listen there for {what}.")).during(first))
-    }
+/// Asks the user to listen for `what` where a line's worth of speech was not made out.
+pub fn unheard_finding(cx: &Context, unheard: &[Span], what: &str) -> Option<Finding> {
+    let lines = || unheard.iter().copied().filter(|span| span.lasts(UNHEARD_LINE_S));
+    let (first, seconds) = (lines().next()?, phrase::seconds(total_seconds(lines())));
+    let message = format!("{seconds} of speech could not be made out, first at {}.", cx.place(first.start));
+    Some(Finding::new(Severity::Uncertain, message, format!("Listen there for {what}.")).during(first))
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -128,8 +128,9 @@ pub fn of<'a>(cx: &Context, media: &Context<'a>) -> Result<&'a Transcript, Skip>
 
 /// "en" for "en-GB", and Whisper's own code where it has another.
 pub fn primary_language(tag: &str) -> String {
-    match tag.split(['-', '_']).next().unwrap_or_default().to_lowercase().as_str() {
-        "eng" => "en",
+    let written = language::primary(tag).to_lowercase();
+    match language::tag(&written).unwrap_or(written).as_str() {
+        "iw" => "he",
         "nb" => "no",
         "fil" => "tl",
         "jv" => "jw",
@@ -195,5 +196,13 @@ mod tests {
         let found = passages(&Take::of("Very cheap |2 trip").transcript);
         assert_eq!(found.iter().map(|passage| passage.text.as_str()).collect::<Vec<_>>(), ["Very cheap", "trip"]);
         assert_eq!((found[0].places[1].offset, found[0].places[1].span.unwrap().start), (5, 1.4));
+    }
+
+    #[test]
+    fn a_language_is_known_by_any_of_its_codes() {
+        assert_eq!(
+            ["en-GB", "eng", "deu", "pt_BR", "nob", "fil", "yue"].map(primary_language),
+            ["en", "en", "de", "pt", "no", "tl", "yue"]
+        );
     }
 }

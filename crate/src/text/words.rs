@@ -39,6 +39,12 @@ impl Script {
     }
 }
 
+/// Whether it is of a script that is written without spaces, or is such a script's punctuation.
+pub fn is_unspaced(c: char) -> bool {
+    matches!(Script::of(c), Script::Han | Script::Kana | Script::Thai | Script::OtherUnspaced)
+        || matches!(c, '\u{f00}'..='\u{fff}' | '\u{3000}'..='\u{303f}' | '\u{ff00}'..='\u{ffef}')
+}
+
 /// Soft hyphens, joiners, direction marks and variation selectors.
 pub fn is_invisible(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{fe0e}' | '\u{fe0f}' | '\u{feff}')

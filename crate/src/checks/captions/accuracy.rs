@@ -229,4 +229,18 @@ mod tests {
         let job = Fixture::of("clip.vtt", cues(None, &list)).and("clip.mp4", Take::of(SAID).readings());
         assert_eq!(job.settings(|settings| settings.deep = true).row::<Accuracy>().findings, []);
     }
+
+    #[test]
+    fn cues_that_grow_or_repeat_say_each_word_once() {
+        let findings = |texts: [&str; 4]| {
+            let list: Vec<_> = (1..).map(f64::from).zip(texts).map(|(at, text)| (at, at + 1.0, text)).collect();
+            let take = Take::of("Our sale starts on Monday morning");
+            let job = Fixture::of("clip.vtt", cues(None, &list)).and("clip.mp4", take.readings());
+            job.settings(|settings| settings.deep = true).row::<Accuracy>().findings.len()
+        };
+        assert_eq!(findings(["Our sale", "Our sale starts", "Our sale starts on Monday", "morning"]), 0);
+        assert_eq!(findings(["Our sale\nstarts", "Our sale\nstarts", "on Monday", "morning"]), 0);
+        assert_eq!(findings(["Our\nsale\nstarts", "sale\nstarts\non", "starts\non\nMonday", "morning"]), 0);
+        assert_eq!(findings(["Our sale", "Our sale finishes", "Our sale finishes on Monday", "morning"]), 1);
+    }
 }

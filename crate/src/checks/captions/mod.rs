@@ -12,5 +12,5 @@ family! {
 }
 
 pub(crate) mod cues;
-mod rolling;
+pub(crate) mod rolling;
 mod rule_set;

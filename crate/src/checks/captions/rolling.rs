@@ -22,9 +22,9 @@ pub fn is_rolling(track: &CaptionTrack) -> bool {
 /// How much of the start of `next` was already on screen in `cue`.
 pub fn repeated_bytes(cue: &Cue, next: &Cue) -> usize {
     const SAME_MOMENT_S: f64 = 0.1;
-    let last_line = cue.text.lines().next_back().unwrap_or_default();
+    let last_lines = cue.text.match_indices('\n').map(|(at, _)| &cue.text[at + 1..]);
     let leads =
         |old: &&str| next.text.strip_prefix(*old).is_some_and(|new| new.is_empty() || new.starts_with([' ', '\n']));
-    let repeated = [cue.text.as_str(), last_line].into_iter().find(leads);
+    let repeated = std::iter::once(cue.text.as_str()).chain(last_lines).find(leads);
     repeated.filter(|_| next.span.start <= cue.span.end + SAME_MOMENT_S).map_or(0, str::len)
 }

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use vera_measure::voice::{may_be_music, overlaps, total_seconds};
 
 use crate::checks::prelude::*;
@@ -18,7 +20,8 @@ const SAME_STRETCH_GAP_S: f64 = 1.0;
 
 /// Compares each cue's times with the speech, also under music: speech that has no cue, cues that come early or late
 /// or have no speech, and an offset or drift of the whole track. Labels such as `[music]` need no speech and cover
-/// none. With a transcript, each cue is also timed against its own first word.
+/// none, but a voice under a cue of ♪ is taken for singing. With a transcript, each cue is also timed against its own
+/// first word. A file named as forced captions need not cover the speech.
 ///
 /// Captions that lag spoil the line for those who hear it, and missing ones lose it for those who do not.
 ///
@@ -105,6 +108,8 @@ struct Track<'a> {
     /// The lines that are shown at all, each with when its first word is said, if that is known.
     lines: Vec<(&'a Line<'a>, Option<f64>)>,
     shift: Option<Shift>,
+    /// The lines that have the shift.
+    shifted: Range<usize>,
 }
 
 impl<'a> Track<'a> {
@@ -127,7 +132,15 @@ impl<'a> Track<'a> {
         let spans: Vec<Span> = lines.iter().map(|(line, _)| line.cue.span).collect();
         let shift =
             if pairs.len() * 2 > lines.len() { Shift::through(&pairs) } else { Shift::between(&spans, &voice.speech) };
-        Self { limits, cx, voice, dialogue, lines, shift }
+        let starts: Vec<_> = lines.iter().map(|(line, said)| (line.cue.span.start, *said)).collect();
+        let shifted = shift.map_or(0..lines.len(), |shift| shift.extent(&starts, &voice.speech));
+        Self { limits, cx, voice, dialogue, lines, shift, shifted }
+    }
+
+    /// Each line's span, once the shift is mended.
+    fn mended(&self, shift: Shift) -> impl Iterator<Item = Span> {
+        let spans = self.lines.iter().map(|(line, _)| line.cue.span).enumerate();
+        spans.map(move |(index, span)| if self.shifted.contains(&index) { shift.undone(span) } else { span })
     }
 
     fn lateness_at_ends(&self, shift: Shift) -> (f64, f64) {
@@ -149,12 +162,15 @@ impl<'a> Track<'a> {
     }
 
     fn shown(&self, shift: Shift) -> Vec<Span> {
-        Span::merged(self.lines.iter().map(|(line, _)| shift.undone(line.cue.span)), 0.0)
+        Span::merged(self.mended(shift).chain(self.dialogue.music.iter().map(|cue| shift.undone(*cue))), 0.0)
     }
 
     fn uncovered(&self, shift: Shift) -> Vec<Span> {
-        let shown = self.shown(shift);
-        let bare = self.voice.speech.iter().flat_map(|speech| speech.without(overlaps(&shown, *speech)));
+        self.speech_outside(&self.shown(shift))
+    }
+
+    fn speech_outside(&self, shown: &[Span]) -> Vec<Span> {
+        let bare = self.voice.speech.iter().flat_map(|speech| speech.without(overlaps(shown, *speech)));
         let bare: Vec<Span> = bare.collect();
         let stretches = bare.chunk_by(|span, next| next.start - span.end <= BETWEEN_WORDS_S);
         stretches
@@ -172,7 +188,26 @@ impl<'a> Track<'a> {
     fn findings(&self) -> Vec<Finding> {
         let whole = self.shift.and_then(|shift| Some((shift, self.of_whole_track(shift)?)));
         let (shift, whole) = whole.map_or((Shift::default(), None), |(shift, finding)| (shift, Some(finding)));
-        whole.into_iter().chain(self.of_uncovered(shift)).chain(self.of_cues(shift)).collect()
+        let uncovered = if captions::is_forced(self.cx) {
+            let message = "The file is named as forced captions, so it need not cover the speech.";
+            vec![Finding::new(Severity::Note, message, "Rename it if it is meant to hold every line.")]
+        } else {
+            self.of_uncovered(shift).into_iter().chain(self.of_singing(shift)).collect()
+        };
+        whole.into_iter().chain(uncovered).chain(self.of_cues(shift)).collect()
+    }
+
+    fn of_singing(&self, shift: Shift) -> Option<Finding> {
+        let music = Span::merged(self.dialogue.music.iter().map(|cue| shift.undone(*cue)), 0.0);
+        let unworded = self.speech_outside(&Span::merged(self.mended(shift), 0.0));
+        let sung: Vec<Span> = unworded.into_iter().flat_map(|span| overlaps(&music, span)).collect();
+        let (first, seconds) = (*sung.first()?, phrase::seconds(total_seconds(sung)));
+        let message = format!(
+            "{seconds} of voice under cues of music was taken for singing, first at {}.",
+            self.cx.place(first.start)
+        );
+        let finding = Finding::new(Severity::Note, message, "If it is speech, add cues for its words.");
+        Some(self.dialogue.on_track(finding.during(first)))
     }
 
     fn of_whole_track(&self, shift: Shift) -> Option<Finding> {
@@ -181,8 +216,16 @@ impl<'a> Track<'a> {
         let (limit, key) = self.limit_for(worst);
         let relation =
             |late: f64| format!("{} {}", phrase::seconds(late.abs()), if late > 0.0 { "after" } else { "before" });
-        let (mut message, fix) = if shift.drift == 0.0 {
-            let way = if worst > 0.0 { "earlier" } else { "later" };
+        let shifted = &self.lines[self.shifted.clone()];
+        let (from, to) = (shifted.first()?.0, shifted.last()?.0);
+        let way = if worst > 0.0 { "earlier" } else { "later" };
+        let (mut message, fix) = if shifted.len() < self.lines.len() {
+            let [from, to] = [from, to].map(|line| phrase::clock(line.cue.span.start));
+            (
+                format!("The cues from {from} to {to} come {} the speech, unlike the others", relation(worst)),
+                format!("Move those cues {} {way}.", phrase::seconds(worst.abs())),
+            )
+        } else if shift.drift == 0.0 {
             (
                 format!("The cues come {} the speech throughout", relation(worst)),
                 format!("Move every cue {} {way}.", phrase::seconds(worst.abs())),
@@ -203,14 +246,14 @@ impl<'a> Track<'a> {
         };
         message += &format!("; {} is the limit.", phrase::seconds(limit));
         let coverage = self.coverage(Shift::default());
-        let is_uncovered = coverage < self.limits.min_coverage;
+        let is_uncovered = coverage < self.limits.min_coverage && !captions::is_forced(self.cx);
         if is_uncovered {
             message += &format!(" {}", self.shortfall(coverage));
         }
         let severity = if is_uncovered { Severity::Fail } else { self.cx.severity::<CaptionSync>(key) };
         let finding =
             Finding::new(severity, message, fix).against(phrase::seconds(worst.abs()), phrase::seconds(limit));
-        Some(self.dialogue.on_cues(finding, self.lines.first()?.0, self.lines.last()?.0))
+        Some(self.dialogue.on_cues(finding, from, to))
     }
 
     fn shortfall(&self, coverage: f64) -> String {
@@ -254,8 +297,7 @@ impl<'a> Track<'a> {
 
     fn of_cues(&self, shift: Shift) -> Vec<Finding> {
         let mut covered_to = f64::MIN;
-        let timed = self.lines.iter().map(|&(line, said)| {
-            let cue = shift.undone(line.cue.span);
+        let timed = self.lines.iter().zip(self.mended(shift)).map(|(&(line, said), cue)| {
             // A cue past the end is for captions.timing to report.
             let is_judged = !line.is_sung && !line.bytes.is_empty() && cue.start < self.voice.seconds();
             let timing = if is_judged { self.timing(cue, said, covered_to) } else { Timing::InTime };
@@ -418,5 +460,52 @@ mod tests {
         let mute = sidecar().and("clip.mp4", |readings| readings.container = Reading::Done(mute)).row::<CaptionSync>();
         assert_eq!(mute.result, RowResult::NotApplicable);
         assert!(!sidecar().settings(|settings| settings.deep = true).row::<CaptionSync>().required);
+    }
+
+    #[test]
+    fn a_voice_under_a_cue_of_notes_is_noted_as_singing() {
+        for text in ["♪♪", "[♪ upbeat song ♪]"] {
+            let row = with(2, (6.7, 9.4, text));
+            assert_eq!((row.result, only(&row).0, only(&row).1), (RowResult::Pass, Severity::Note, 6.8), "{text}");
+        }
+    }
+
+    #[test]
+    fn forced_captions_are_timed_but_need_not_cover_the_speech() {
+        let result = |name, cue| {
+            let job = Fixture::of(name, cues(None, &[cue])).and("clip.mp4", Take::of(SAID).untranscribed());
+            job.row::<CaptionSync>().result
+        };
+        assert_eq!(result("clip.en.forced.srt", CUES[2]), RowResult::Pass);
+        assert_eq!(result("clip.forced.srt", (7.3, 9.4, "Knead it.")), RowResult::Warn);
+        assert_eq!(result("clip.en.srt", CUES[2]), RowResult::Fail);
+    }
+
+    #[test]
+    fn a_step_is_not_an_offset_of_every_cue() {
+        let (mut said, mut list, mut time) = (String::new(), Vec::new(), 1.0);
+        for line in 0..20 {
+            let (text, pause) = (format!("Line {line} ends."), 2.6 + f64::from(line * line % 7) / 5.0);
+            said += &format!("{text} |{pause} ");
+            list.push((time, time + 1.3, text));
+            time += 1.2 + pause;
+        }
+        for (late, is_transcribed) in [(8..20, true), (8..20, false), (3..20, true), (0..13, false), (0..20, true)] {
+            let moved = list.iter().enumerate().map(|(index, (start, end, text))| {
+                let by = if late.contains(&index) { 2.0 } else { 0.0 };
+                (start + by, end + by, text.as_str())
+            });
+            let (moved, take) = (moved.collect::<Vec<_>>(), Take::of(&said));
+            let job = Fixture::of("clip.srt", cues(None, &moved));
+            let job = if is_transcribed {
+                job.and("clip.mp4", take.readings())
+            } else {
+                job.and("clip.mp4", take.untranscribed())
+            };
+            let row = job.row::<CaptionSync>();
+            let (_, start, message) = only(&row);
+            assert!((start - moved[late.start].0).abs() < 0.001 && message.contains("2 s after"), "{message}");
+            assert_eq!(message.contains("throughout"), late.len() == 20, "{message}");
+        }
     }
 }

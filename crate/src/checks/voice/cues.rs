@@ -3,6 +3,7 @@ use std::ops::Range;
 
 use vera_measure::voice::{may_be_music, median, quantile, total_seconds};
 
+use super::script::Script;
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Heard};
 use crate::speech::script::{Direction, Narration, Tag, directions, is_narrated, is_scripted};
@@ -12,6 +13,7 @@ use crate::stages::transcript;
 use crate::stages::voice::{self, Voice};
 
 const SENTENCE_ENDS: [&str; 8] = [".", "?", "!", "…", "\n\n", "。", "？", "！"];
+const MOVE_THE_CUE: &str = "Put the cue between two phrases, or remove it.";
 const LONGEST_PHRASE: usize = 20;
 /// A pause is placed by a word at most this far from it.
 const NEIGHBOURS: usize = 2;
@@ -99,9 +101,11 @@ impl Check for Cues {
             let reason = "No script has a [PAUSE], [RISE], [PIVOT] or [QUESTION].";
             return Err(Skip::not_applicable(listed.map_or(reason.to_owned(), |listed| format!("{reason} {listed}"))));
         }
-        let (voice, heard) = (voice::of(cx, cx)?, Heard::new(transcript::of(cx, cx)?));
+        let (voice, transcript) = (voice::of(cx, cx)?, transcript::of(cx, cx)?);
         let (mut findings, mut measured, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
         for narration in &narrations {
+            let speech = cx.limits::<Script>().speech_for(cx, narration, transcript);
+            let heard = Heard::new(&speech);
             let alignment = Alignment::new(&narration.said, &heard, &[]);
             let delivery = Delivery { limits: self, voice, narration, alignment: &alignment };
             for (tag, direction) in delivery.directions() {
@@ -303,14 +307,16 @@ impl Delivery<'_> {
     fn unplaced(&self, cx: &Context, tag: &Tag) -> Finding {
         let word = self.word_after(tag);
         let time = self.alignment.times[..word].iter().flatten().next_back().map_or(0.0, |span| span.end);
-        let message = format!(
-            "{} could not be measured near {}: the words around it were not heard clearly.",
-            tag.text,
-            cx.place(time)
-        );
-        Finding::new(Severity::Uncertain, message, "Listen there, and compare the speech with the script.")
-            .at(time)
-            .quoting(&tag.text)
+        let is_last = word == self.alignment.written.len();
+        let (cause, fix) = match tag.direction {
+            Direction::Pivot if word == 0 => ("the script has no phrase before it to compare with", MOVE_THE_CUE),
+            Direction::Pivot | Direction::Rise if is_last => ("the script has no phrase after it", MOVE_THE_CUE),
+            _ => {
+                ("the words around it were not heard clearly", "Listen there, and compare the speech with the script.")
+            }
+        };
+        let message = format!("{} could not be measured near {}: {cause}.", tag.text, cx.place(time));
+        Finding::new(Severity::Uncertain, message, fix).at(time).quoting(&tag.text)
     }
 }
 
@@ -385,5 +391,23 @@ mod tests {
         assert_eq!(row("[PAUSE 1.5s]", Take::of("It costs much less.")).result, RowResult::Uncertain);
         assert!(row("[WHISPER]", take()).reason.unwrap().contains("[WHISPER]"));
         assert!(row("[WHISPER] [PAUSE]", take()).findings[0].message.contains("[WHISPER]"));
+    }
+
+    #[test]
+    fn a_pivot_with_no_phrase_on_one_side_says_so() {
+        for script in ["[PIVOT] It costs much less. Is that not good?", "It costs much less. Is that not good? [PIVOT]"]
+        {
+            let row = Fixture::of("clip.mp4", take().readings()).plan(json!({"script": script})).row::<Cues>();
+            assert!(row.reason.unwrap().contains("no phrase"), "{script}");
+        }
+    }
+
+    #[test]
+    fn a_scenes_cue_is_not_placed_by_the_free_speech_before_it() {
+        let scenes = json!([{"comp_id": "free", "start": 0, "end": 6},
+            {"comp_id": "read", "start": 6, "end": 12, "script": "Listen. [PAUSE 1s] It costs less."}]);
+        let take = Take::of("Listen to this. |4 Listen. |1 It costs less.");
+        let row = Fixture::of("clip.mp4", take.readings()).plan(json!({"scenes": scenes})).row::<Cues>();
+        assert_eq!(row.result, RowResult::Pass);
     }
 }

@@ -7,7 +7,9 @@ use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Difference, Heard, Weight};
 use crate::speech::captions::has_captions;
 use crate::speech::script::{Narration, is_narrated, is_scripted};
-use crate::stages::{transcript, voice};
+use crate::speech::scripted::speech_for;
+use crate::stages::transcript::{self, Transcript, unheard_finding};
+use crate::stages::voice;
 
 const SLIPS_SHOWN: usize = 3;
 
@@ -44,6 +46,13 @@ pub fn reads_captions(cx: &Context) -> bool {
     is_scripted(cx.plan) && (has_captions(cx) || cx.sidecars().next().is_some())
 }
 
+impl Script {
+    /// The part of the transcript that the narration answers for.
+    pub(super) fn speech_for(&self, cx: &Context, narration: &Narration, transcript: &Transcript) -> Transcript {
+        speech_for(narration, cx.plan, self.scene_slack_s, transcript)
+    }
+}
+
 impl Check for Script {
     const ID: &str = "voice.script";
     const TITLE: &str = "Speech against the script";
@@ -73,7 +82,10 @@ impl Check for Script {
         }
         let transcript = transcript::of(cx, cx)?;
         let heard = Heard::new(transcript);
-        let alignments: Vec<_> = narrations.iter().map(|it| Alignment::new(&it.said, &heard, &cx.plan.terms)).collect();
+        let speeches: Vec<_> = narrations.iter().map(|narration| self.speech_for(cx, narration, transcript)).collect();
+        let said: Vec<_> = speeches.iter().map(Heard::new).collect();
+        let alignments: Vec<_> =
+            narrations.iter().zip(&said).map(|(it, said)| Alignment::new(&it.said, said, &cx.plan.terms)).collect();
         let mut findings: Vec<Finding> = Vec::new();
         for (narration, alignment) in narrations.iter().zip(&alignments) {
             let reading =
@@ -81,13 +93,16 @@ impl Check for Script {
             let known: std::collections::HashSet<_> = findings.iter().map(|finding| finding.message.clone()).collect();
             findings.extend(reading.findings().into_iter().filter(|finding| !known.contains(&finding.message)));
         }
+        // Speech with no words may be anything, unless a finding already sends the user there.
+        let doubts = findings.iter().filter(|finding| finding.severity == Severity::Uncertain);
+        let doubts: Vec<Span> = doubts.filter_map(|finding| Some(Span::new(finding.start?, finding.end?))).collect();
+        let unheard = speeches.iter().take(1).flat_map(|whole| &whole.unheard);
+        let unheard: Vec<Span> = unheard.flat_map(|span| span.without(doubts.iter().copied())).collect();
+        findings.extend(unheard_finding(cx, &unheard, "speech that is not in the script"));
         findings.extend(cx.plan.terms.iter().filter_map(|term| terms::finding(cx, term, &heard, &alignments)));
-        // Speech with no words that no difference accounts for may be anything.
-        if alignments.first().is_some_and(|whole| whole.differences.iter().all(|it| it.weight != Weight::Unsure)) {
-            findings.extend(transcript.unheard_finding(cx, "speech that is not in the script"));
-        }
         let whole = narrations.first().zip(alignments.first());
-        findings.extend(whole.into_iter().flat_map(|(narration, spoken)| captions::findings(cx, narration, spoken)));
+        findings
+            .extend(whole.into_iter().flat_map(|(narration, spoken)| captions::findings(self, cx, narration, spoken)));
         let outcome = Outcome::new(findings).measured("words_heard", heard.words.len());
         Ok(match alignments.first() {
             Some(whole) => {
@@ -115,11 +130,8 @@ impl Reading<'_> {
         real.map(|difference| self.of_difference(difference)).chain(self.of_scenes()).chain(self.of_slips()).collect()
     }
 
-    /// Scenes without a script may say anything.
     fn is_off_script(&self, added: &Difference) -> bool {
-        let is_scripted = |time: f64| self.cx.plan.scene_at(time).is_some_and(|scene| scene.script.is_some());
-        let is_bound = self.narration.scenes.is_empty() || is_scripted((added.span.start + added.span.end) / 2.0);
-        self.is_whole && is_bound && added.heard.len() > self.limits.max_added_words
+        self.is_whole && added.heard.len() > self.limits.max_added_words
     }
 
     fn of_difference(&self, difference: &Difference) -> Finding {

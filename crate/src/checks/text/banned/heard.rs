@@ -6,7 +6,7 @@ use crate::checks::prelude::*;
 use crate::speech::align::{Heard, occurrences};
 use crate::speech::sounds::{likeness_of_sounds, sounds};
 use crate::speech::words::{Word, spelled, words};
-use crate::stages::transcript::Transcript;
+use crate::stages::transcript::{Transcript, unheard_finding};
 use crate::text::words::{Phrases, tokens};
 
 /// The recogniser's confidence in a word that is a guess, one that it doubts, and one that it is certain of.
@@ -54,7 +54,7 @@ pub fn findings(cx: &Context, transcript: &Transcript, listed: &Phrases) -> Vec<
         };
         Finding::new(severity, format!("{lead} {fault}."), fix).during(span).quoting(said)
     };
-    found.into_iter().map(finding).chain(transcript.unheard_finding(cx, "banned words")).collect()
+    found.into_iter().map(finding).chain(unheard_finding(cx, &transcript.unheard, "banned words")).collect()
 }
 
 struct Wanted<'a> {
@@ -64,7 +64,7 @@ struct Wanted<'a> {
 }
 
 impl<'a> Wanted<'a> {
-    /// A number alone, such as "#1", would be found in every "one" and "first".
+    /// A number alone, such as "1", would be found in every "one" and "first".
     fn new(text: &'a str) -> Option<Self> {
         let words = Some(words(text)).filter(|words| words.iter().any(|word| !word.is_number))?;
         Some(Self { text, sounds: sounds(&spelled(&words)), words })

@@ -1,5 +1,6 @@
 //! The third witness: captions that differ from the script where the speech does not.
 
+use super::Script;
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Difference, Heard, Weight};
 use crate::speech::captions::Dialogue;
@@ -10,19 +11,25 @@ use crate::speech::words::spelled;
 const RELATED_SHARE: f64 = 0.5;
 
 /// `spoken` is the script lined up with the speech.
-pub fn findings(cx: &Context, narration: &Narration, spoken: &Alignment) -> Vec<Finding> {
+pub fn findings(limits: &Script, cx: &Context, narration: &Narration, spoken: &Alignment) -> Vec<Finding> {
     let holders = cx.sidecars().chain([Context::new(cx.job, cx.index)]);
     let dialogues = holders.flat_map(|holder| Dialogue::all(&holder).unwrap_or_default());
     let mut findings: Vec<Finding> =
-        dialogues.flat_map(|dialogue| of_track(cx, narration, spoken, &dialogue)).collect();
+        dialogues.flat_map(|dialogue| of_track(limits, cx, narration, spoken, &dialogue)).collect();
     // An SRT and its VTT share their faults.
     findings.sort_by(|a, b| a.message.cmp(&b.message));
     findings.dedup();
     findings
 }
 
-fn of_track(cx: &Context, narration: &Narration, spoken: &Alignment, dialogue: &Dialogue) -> Vec<Finding> {
-    let transcript = dialogue.as_transcript(spoken.heard.language());
+fn of_track(
+    limits: &Script,
+    cx: &Context,
+    narration: &Narration,
+    spoken: &Alignment,
+    dialogue: &Dialogue,
+) -> Vec<Finding> {
+    let transcript = limits.speech_for(cx, narration, &dialogue.as_transcript(spoken.heard.language()));
     let shown = Heard::new(&transcript);
     let captioned = Alignment::new(&narration.said, &shown, &cx.plan.terms);
     if captioned.share_heard() < RELATED_SHARE {

@@ -39,11 +39,20 @@ pub fn finding(cx: &Context, term: &str, heard: &Heard, scripts: &[Alignment]) -
             Finding::new(Severity::Uncertain, message, "Listen there. If it is said right, waive this finding.")
                 .during(span)
         }
-        None => Finding::new(
-            Severity::Fail,
-            format!("The term {quoted} is never heard."),
-            "Record it, or remove it from the plan's `terms`.",
-        ),
+        None => match heard.unheard().first() {
+            Some(span) => {
+                let place = cx.place(span.start);
+                let message =
+                    format!("The term {quoted} is not heard, but some speech could not be made out, first at {place}.");
+                Finding::new(Severity::Uncertain, message, "Listen there. If it is said, waive this finding.")
+                    .during(*span)
+            }
+            None => Finding::new(
+                Severity::Fail,
+                format!("The term {quoted} is never heard."),
+                "Record it, or remove it from the plan's `terms`.",
+            ),
+        },
     };
     Some(finding.quoting(term))
 }

@@ -105,3 +105,75 @@ fn captions_may_restyle_and_condense_the_script() {
         assert_eq!(captioned(cue).result, RowResult::Pass, "{cue}");
     }
 }
+
+/// Two scenes that meet at 5 s.
+fn in_scenes(take: Take, first: Option<&str>, second: Option<&str>) -> Row {
+    let scenes = json!([{"comp_id": "one", "start": 0, "end": 5, "script": first},
+        {"comp_id": "two", "start": 5, "end": 20, "script": second}]);
+    Fixture::of("clip.mp4", take.readings()).plan(json!({"scenes": scenes})).row::<Script>()
+}
+
+#[test]
+fn free_speech_before_a_scripted_scene_is_not_taken_for_its_script() {
+    let judged = |said| in_scenes(Take::of(said), None, Some("Today the price is low."));
+    for said in [
+        "Today the weather is nice. |2.4 Today the price is low.",
+        "|2.8 Nice weather today. Today the price is low.",
+        "|2.4 We have such nice weather. Today the price is low.",
+        "Nice weather. |2.6 Today the price is low.",
+    ] {
+        assert_eq!(judged(said).findings, [], "{said}");
+    }
+    let early = judged("Nice weather. |1.4 Today the price is low.");
+    assert!(early.result == RowResult::Fail && worst(&early).message.contains("is said from 0:03.200"), "{early:?}");
+    assert_eq!(judged("Today the weather is nice. |2.4 Today the price is enormous.").result, RowResult::Fail);
+}
+
+#[test]
+fn free_speech_after_a_scripted_scene_neither_spoils_nor_hides_its_end() {
+    let judged = |said: &str| {
+        let take = Take::of(&format!("{said} Now here is something else that nobody wrote down for us at all."));
+        in_scenes(take, Some("We ride back."), None)
+    };
+    assert_eq!(judged("We ride black? |3").result, RowResult::Pass);
+    assert_eq!(judged("|3.2 We ride black?").result, RowResult::Pass);
+    let added = judged("We ride back. Helmets cost extra money. |1.4");
+    assert_eq!((added.result, worst(&added).quote.as_deref()), (RowResult::Fail, Some("Helmets cost extra money")));
+}
+
+#[test]
+fn capitals_before_a_colon_may_be_said_or_not() {
+    let result = |said| {
+        let plan = json!({"script": "STEP 1: Mix the flour.\n[RISE] PRO TIP: Add water."});
+        Fixture::of("clip.mp4", Take::of(said).readings()).plan(plan).row::<Script>().result
+    };
+    assert_eq!(result("Step one. Mix the flour. Pro tip, add water."), RowResult::Pass);
+    assert_eq!(result("Mix the flour. Add water."), RowResult::Pass);
+    assert_eq!(result("Step seven. Mix the flour. Add water."), RowResult::Fail);
+}
+
+fn with_unheard(said: &str, start: f64, end: f64) -> Take {
+    let mut take = Take::of(said);
+    take.transcript.unheard = vec![Span::new(start, end)];
+    take
+}
+
+#[test]
+fn speech_that_was_not_made_out_is_reported_beside_other_doubts() {
+    let starts = |script| {
+        let take = with_unheard("It is wonderful? today. |10 Goodbye now.", 3.0, 12.0);
+        let row = Fixture::of("clip.mp4", take.readings()).plan(json!({"script": script})).row::<Script>();
+        row.findings.iter().filter_map(|finding| finding.start).collect::<Vec<_>>()
+    };
+    assert_eq!(starts("It is cheap today. Goodbye now."), [1.8, 3.0]);
+    assert_eq!(starts("It is wonderful today. Something else comes between. Goodbye now."), [2.6]);
+}
+
+#[test]
+fn speech_that_was_not_made_out_matters_only_where_words_are_wanted() {
+    let take = || with_unheard("We ride back. |10", 6.0, 11.0);
+    assert_eq!(in_scenes(take(), Some("We ride back."), None).result, RowResult::Pass);
+    assert_eq!(in_scenes(take(), Some("We ride back."), Some("")).result, RowResult::Uncertain);
+    let job = Fixture::of("clip.mp4", take().readings()).plan(json!({"terms": ["Northwind"]}));
+    assert_eq!(job.settings(|settings| settings.deep = true).row::<Script>().result, RowResult::Uncertain);
+}
