@@ -48,6 +48,7 @@ pub fn describe(cx: &Context, description: &mut Description) {
         description.key_frames.clone_from(&before.key_frames);
         if description.coverage.frames_read_for_text.is_none() {
             description.coverage.frames_read_for_text = before.coverage.frames_read_for_text;
+            description.coverage.text_lines_unlisted = before.coverage.text_lines_unlisted;
             description.screen_text.clone_from(&before.screen_text);
         }
     }

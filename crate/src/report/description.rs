@@ -63,6 +63,8 @@ sparse! {
         audio_seconds_declared: f64,
         /// Frames whose text was read.
         frames_read_for_text: usize,
+        /// Lines that were read and judged, but that `screen_text` has no room for.
+        text_lines_unlisted: usize,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The text that is shown, with its place and times.
 
+pub mod declared;
 pub mod matching;
-pub mod shown;
 #[cfg(test)]
 pub mod testing;
 
@@ -25,6 +25,10 @@ pub type ScreenText = TextTrack;
 
 /// Under this confidence a line is as likely to be texture, or a script that the model lacks, as the words given.
 const READABLE: f32 = 0.75;
+/// Under this one, it is no ground even for a doubt.
+const GUESSED: f32 = 0.5;
+/// The report and the timeline hold at most this many lines. All are judged.
+const MOST_LISTED: usize = 5000;
 
 #[derive(Debug, Serialize, Deserialize, Tsify)]
 pub struct ScreenTextOrder {
@@ -59,7 +63,7 @@ impl Stage for ScreenTextStage {
         let mut description = cx.asset.description();
         description.mark_scene_starts(&cx.plan.scenes);
         carry::describe(cx, &mut description);
-        let declared = shown::declared(cx).iter().filter_map(|text| text.span().overlap(span));
+        let declared = declared::texts(cx).iter().filter_map(|text| text.span().overlap(span));
         let middles = declared.map(|shown| (shown.start + shown.end) / 2.0);
         let key_times = description.key_frames.iter().map(|frame| frame.time).chain(middles).collect();
         Some(ScreenTextOrder { is_video, span, key_times, address: cx.settings.models.address.clone() })
@@ -77,11 +81,13 @@ impl Stage for ScreenTextStage {
                 region,
             }
         };
-        description.screen_text = readable(output).map(describe).collect();
+        description.screen_text = listed(output).into_iter().map(describe).collect();
+        description.coverage.text_lines_unlisted =
+            readable(output).count().checked_sub(MOST_LISTED).filter(|more| *more > 0);
     }
 
     fn draw(output: &ScreenText, timeline: &mut Timeline) {
-        readable(output).for_each(|line| timeline.mark(MarkKind::ScreenText, line.span, &line.text));
+        listed(output).into_iter().for_each(|line| timeline.mark(MarkKind::ScreenText, line.span, &line.text));
     }
 }
 
@@ -99,12 +105,30 @@ pub fn has_picture(cx: &Context) -> bool {
     matches!(cx.kind(), Kind::Video | Kind::Animation | Kind::Image)
 }
 
-/// The lines whose words can be trusted. A character or two in footage are more often a shape than a word.
+/// The lines whose words can be trusted.
 pub fn readable(output: &ScreenText) -> impl Iterator<Item = &TextLine> {
-    output.lines.iter().filter(|line| {
-        let is_slight = line.text.chars().nth(2).is_none();
-        line.confidence >= READABLE && (line.is_typeset || !is_slight)
-    })
+    worded(output).filter(|line| line.confidence >= READABLE)
+}
+
+/// The lines that may say what they seem to.
+pub fn doubtful(output: &ScreenText) -> impl Iterator<Item = &TextLine> {
+    worded(output).filter(|line| (GUESSED..READABLE).contains(&line.confidence))
+}
+
+/// A character or two in footage are more often a shape than a word.
+fn worded(output: &ScreenText) -> impl Iterator<Item = &TextLine> {
+    output.lines.iter().filter(|line| line.is_typeset || line.text.chars().nth(2).is_some())
+}
+
+/// In order. Of too many, those that stay longest.
+fn listed(output: &ScreenText) -> Vec<&TextLine> {
+    let mut lines: Vec<&TextLine> = readable(output).collect();
+    if lines.len() > MOST_LISTED {
+        lines.sort_by(|a, b| b.span.seconds().total_cmp(&a.span.seconds()));
+        lines.truncate(MOST_LISTED);
+        lines.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
+    }
+    lines
 }
 
 /// Whether the recogniser can write each letter of these words, so that not finding them means something.
@@ -148,5 +172,19 @@ mod tests {
         let texts: Vec<&str> = found.iter().map(|passage| passage.text.as_str()).collect();
         assert_eq!(texts, ["Media\nOffline", "Far below", "Later"]);
         assert_eq!((found[0].places[1].offset, found[0].places[1].region.unwrap().top()), (6, 0.47));
+    }
+
+    #[test]
+    fn an_hour_of_scrolling_is_listed_in_part_with_its_title() {
+        let glimpse =
+            |at: u32| TextLine { span: Span::new(at.into(), f64::from(at) + 0.2), is_typeset: false, ..line("Row") };
+        let output =
+            track((0..20_000).map(glimpse).chain([TextLine { span: Span::new(2e4, 3e4), ..line("End") }]).collect());
+        let (mut description, mut timeline) = (Description::default(), Timeline::default());
+        ScreenTextStage::describe(&output, &mut description);
+        ScreenTextStage::draw(&output, &mut timeline);
+        assert_eq!((description.screen_text.len(), timeline.marks.len()), (5000, 5000));
+        assert_eq!(description.screen_text[4999].text, "End");
+        assert_eq!(serde_json::json!(description.coverage)["text_lines_unlisted"], 15_001);
     }
 }

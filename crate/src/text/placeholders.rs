@@ -31,11 +31,24 @@ const LONGEST_TAG: usize = 120;
 const FIELD_WORDS: &str = "first last full name firstname lastname company product brand customer client recipient date \
     link url price amount city address email title headline cta code discount here placeholder todo tk x xx";
 
+/// Words that an amount follows.
+const BEFORE_AMOUNTS: &str = "save saves saved only just for from to at pay get costs now was worth over under about up down \
+    grew rose fell increased dropped extra";
+
 static FILLER_PHRASES: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(FILLER.split(',')));
 static LEFTOVER_PHRASES: LazyLock<Phrases> = LazyLock::new(|| Phrases::new(LEFTOVERS.split(',')));
 
 /// Every placeholder in the text, in order.
 pub fn find(text: &str) -> Vec<Range<usize>> {
+    find_where(text, is_leftover)
+}
+
+/// The same on screen, where a bare sign is more often a chart's unit or a prompt than a lost amount.
+pub fn on_screen(text: &str) -> Vec<Range<usize>> {
+    find_where(text, |around| is_leftover(around) && (!is_sign(around.key(0)) || around.wants_an_amount()))
+}
+
+fn find_where(text: &str, is_leftover: fn(&Around) -> bool) -> Vec<Range<usize>> {
     let tokens = tokens(text);
     let phrases = FILLER_PHRASES.find(&tokens).into_iter().chain(LEFTOVER_PHRASES.find(&tokens));
     let lone = (0..tokens.len()).filter(|at| is_leftover(&Around { text, tokens: &tokens, at: *at }));
@@ -133,6 +146,16 @@ impl Around<'_> {
         self.token(step).zip(self.token(step + 1)).is_some_and(|(a, b)| a.range.end == b.range.start)
     }
 
+    fn wants_an_amount(&self) -> bool {
+        let (before, after) = (self.key(-1), self.key(1));
+        let line_so_far = self.token(0).and_then(|own| self.text[..own.range.start].rsplit('\n').next());
+        let is_led = BEFORE_AMOUNTS.split(' ').any(|word| word == before)
+            || before == ":" && matches!(self.key(-2), "price" | "total" | "cost" | "discount");
+        let is_prompt =
+            self.key(0) == "$" && !after.is_empty() && line_so_far.is_some_and(|line| line.trim().is_empty());
+        matches!(after, "off" | "discount") || is_led && !is_prompt && !matches!(after, "of" | "change")
+    }
+
     fn stands_for_an_amount(&self) -> bool {
         is_currency(self.key(-1)) || self.key(1) == "%" || is_currency(self.key(1)) && !starts_with_digit(self.key(2))
     }
@@ -161,7 +184,7 @@ fn is_leftover(around: &Around) -> bool {
         _ if key.bytes().all(|byte| byte == b'x') => {
             written.starts_with("XXX") || key.len() > 4 || around.stands_for_an_amount()
         }
-        _ => (key == "%" || is_currency(key)) && lacks_its_number(around),
+        _ => is_sign(key) && lacks_its_number(around),
     }
 }
 
@@ -181,6 +204,10 @@ fn lacks_its_number(around: &Around) -> bool {
         matches!(before, "in" | "en" | "a" | "the" | "/") || before == "(" && after == ")" || after == "/";
     let is_joined = |step: isize, key: &str| around.touches_next(step) && (is_word(key) || key == around.key(0));
     !(follows_a_number || leads_a_number || names_the_unit || is_joined(-1, before) || is_joined(0, after))
+}
+
+fn is_sign(key: &str) -> bool {
+    key == "%" || is_currency(key)
 }
 
 fn is_currency(key: &str) -> bool {

@@ -3,16 +3,19 @@ mod heard;
 use super::sightings::Sightings;
 use crate::checks::prelude::*;
 use crate::stages::screen_text;
+use crate::text::repeats::merged;
 use crate::text::words::{Phrases, tokens};
 use crate::text::{self, Origin};
 
+const DOUBTS_LISTED: usize = 5;
 const FIX_SPEECH: &str = "Listen to it, then cut it or record the line again.";
 
 /// Fails any word or phrase of the plan's `banned` list, in copy, captions, speech or on screen.
 ///
 /// Only whole words match: "ass" is not in "class". Case, Unicode form, markup, line breaks, hyphens and the kind of
 /// space or apostrophe make no difference. Video, audio and images are read by models, which the list calls for.
-/// In speech, a word that the recogniser only guessed, or one that sounds like a banned word, is uncertain.
+/// In speech, a word that the recogniser only guessed, or one that sounds like a banned word, is uncertain. So is
+/// one that could barely be read on screen.
 ///
 /// Example: "“CHEAP” in the cue at 0:06.500 (line 11) is banned by the plan."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -53,9 +56,25 @@ impl Check for Banned {
         in_speech
             .extend(cx.asset.readings.transcript.done().into_iter().flat_map(|it| heard::findings(cx, it, &phrases)));
         let mut outcome = sightings.outcome(passages.missing)?;
-        outcome.findings.extend(in_speech.into_iter().chain(unreadable_on_screen(cx)));
+        outcome
+            .findings
+            .extend(in_speech.into_iter().chain(doubtful_on_screen(cx, &phrases)).chain(unreadable_on_screen(cx)));
         Ok(outcome)
     }
+}
+
+fn doubtful_on_screen(cx: &Context, phrases: &Phrases) -> Vec<Finding> {
+    let lines = cx.asset.readings.screen_text.done().into_iter().flat_map(screen_text::doubtful);
+    let findings = lines.filter_map(|line| {
+        let (_, range) = phrases.find(&tokens(&line.text)).into_iter().next()?;
+        let (words, span) = (&line.text[range], Some(line.span).filter(|_| cx.kind() != Kind::Image));
+        let at = span.map(|span| format!(" at {}", cx.place(span.start))).unwrap_or_default();
+        let message = format!("{} seems to be on screen{at}, and is banned.", phrase::quoted(words));
+        let finding =
+            Finding::new(Severity::Uncertain, message, "Look at the picture. If it is not there, waive this finding.");
+        Some(span.into_iter().fold(finding.quoting(words).inside(line.region), Finding::during))
+    });
+    merged(findings, DOUBTS_LISTED)
 }
 
 fn unreadable_on_screen(cx: &Context) -> Option<Finding> {
@@ -105,5 +124,17 @@ mod tests {
     fn a_video_that_was_not_heard_and_read_does_not_pass() {
         let unread = row(Fixture::of("clip.mp4", video(|_| {})));
         assert_eq!((unread.result, unread.required), (RowResult::NotRun, true));
+    }
+
+    #[test]
+    fn a_word_that_was_barely_read_on_screen_is_uncertain() {
+        use crate::stages::screen_text::testing::{line, showing};
+        let result = |(text, confidence)| {
+            row(showing((1280, 720), vec![vera_measure::ocr::TextLine { confidence, ..line(text) }])).result
+        };
+        assert_eq!(
+            [("So cheap", 0.9), ("So cheap", 0.6), ("So cheerful", 0.6), ("So cheap", 0.4)].map(result),
+            [RowResult::Fail, RowResult::Uncertain, RowResult::Pass, RowResult::Pass]
+        );
     }
 }

@@ -3,15 +3,17 @@ mod tests;
 
 use vera_measure::backdrop::contrast::Contrast;
 use vera_measure::ocr::{GLANCE_S, TextLine};
+use vera_measure::voice::total_seconds;
 
+use super::shown::{self, Screen, ShownText};
+use crate::Region;
 use crate::checks::prelude::*;
 use crate::checks::thumbnail::is_thumbnail;
 use crate::plan::Colour;
 use crate::plan::texts::TextRole;
-use crate::stages::screen_text::shown::{self, Screen, ShownText};
 use crate::stages::screen_text::{self, matching};
 
-pub use crate::stages::screen_text::shown::backdrop_order as order;
+pub use crate::stages::screen_text::declared::backdrop_order as order;
 
 /// A size that is measured from letters may be this much under the font's, because faces differ.
 const SIZE_TOLERANCE: f64 = 0.85;
@@ -23,13 +25,15 @@ const SMALLEST_READ: f64 = 0.012;
 const CLEARLY_READ: f32 = 0.97;
 /// Poor contrast for less time than this is a fade, or something passing behind.
 const POOR_CONTRAST_S: f64 = 0.6;
+/// Text that moves is seen only when a frame is read, which may be this long after the last.
+const BETWEEN_READS_S: f64 = 1.0 + GLANCE_S;
 
 /// Finds text that is too small, too brief or too faint to read.
 ///
 /// Most viewers hold a phone, and cannot go back for a line that they missed. The plan's `texts` are judged without a
 /// model, with their contrast measured on the frames behind each box. A deep check also reads the screen: it finds
-/// declared text that is absent or altered, and judges the typeset text that no plan declares, which can only warn unless the
-/// plan sets the limit. Signs and other filmed text are left alone.
+/// declared text that is absent, altered or out of its box, and judges the typeset text that no plan declares, which
+/// can only warn unless the plan sets the limit. Signs and other filmed text are left alone.
 ///
 /// Example: “Three ways to save” is 11 px high (1.5% of the frame) from 0:01.000; a title needs 33 px (4.5%).
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -84,14 +88,14 @@ impl Check for Legibility {
     const ID: &str = "text.legibility";
     const TITLE: &str = "Text legibility";
     const DOMAIN: Domain = Domain::Visual;
-    const WHEN_NOT_CALLED_FOR: &str = "Declare the text in the plan's `texts`, or run a deep check to have it read.";
+    const WHEN_NOT_CALLED_FOR: &str = shown::WHEN_NOT_CALLED_FOR;
 
     fn applies(cx: &Context) -> bool {
         shown::is_judged(cx)
     }
 
     fn called_for(cx: &Context) -> bool {
-        cx.settings.deep || !shown::declared(cx).is_empty()
+        shown::is_called_for(cx)
     }
 
     fn validate(&self) -> Result<(), String> {
@@ -160,6 +164,7 @@ impl Judge<'_> {
             Some(finding) => vec![("late".to_owned(), Some(finding))],
             None => vec![
                 ("absent".to_owned(), self.absent(text).or_else(|| self.altered(text))),
+                ("elsewhere".to_owned(), self.elsewhere(text)),
                 (format!("small {size_kind:?}"), self.too_small(text).or_else(|| self.too_small_on_a_phone(text))),
                 ("unsized".to_owned(), self.of_unknown_size(text)),
                 ("brief".to_owned(), self.too_brief(text)),
@@ -191,7 +196,7 @@ impl Judge<'_> {
     }
 
     fn absent(&self, text: &ShownText) -> Option<Finding> {
-        let track = self.screen.track.filter(|_| !text.is_seen)?;
+        let track = self.screen.track.filter(|_| self.screen.is_read_whole && text.lines.is_empty())?;
         let is_here = |line: &&TextLine| {
             let is_meanwhile = self.screen.duration.is_none() || line.span.overlap(text.span).is_some();
             is_meanwhile && text.region.is_some_and(|region| region.overlap(line.region).is_some())
@@ -222,11 +227,31 @@ impl Judge<'_> {
         })
     }
 
+    fn elsewhere(&self, text: &ShownText) -> Option<Finding> {
+        let (region, line) = (text.declared?.region?, text.main_line().filter(|_| self.screen.is_read_whole)?);
+        text.lines.iter().all(|line| region.overlap(line.region).is_none()).then(|| {
+            let [left, top] = [line.region.left(), line.region.top()].map(phrase::percent);
+            let (words, since) = (phrase::quoted(text.words), self.since(text));
+            let message = format!(
+                "{words} is declared{since}, but is shown outside its box, {left} from the left and {top} from the top."
+            );
+            Finding::new(Severity::Warn, message, "Move the text, or correct its `box` in the plan.")
+        })
+    }
+
     /// Most of the text is there, but not one of its words or figures.
     fn altered(&self, text: &ShownText) -> Option<Finding> {
-        let (track, main) = (self.screen.track?, text.declared.and(text.main_line())?);
+        let (track, main) =
+            (self.screen.track.filter(|_| self.screen.is_read_whole)?, text.declared.and(text.main_line())?);
         let is_meanwhile = |line: &&TextLine| self.screen.duration.is_none() || line.span.overlap(text.span).is_some();
-        let word = matching::lacking(text.words, &track.lines.iter().filter(is_meanwhile).collect::<Vec<_>>())?;
+        // The word may have wrapped, but one in a subtitle is not the text's.
+        let with_next_lines = |line: &&TextLine| {
+            Region(0.0, line.region.top() - 1.5 * line.size, 1.0, line.region.height() + 3.0 * line.size)
+        };
+        let places: Vec<Region> = text.lines.iter().map(with_next_lines).chain(text.region).collect();
+        let is_near = |line: &&TextLine| places.iter().any(|place| place.overlap(line.region).is_some());
+        let near: Vec<&TextLine> = track.lines.iter().filter(is_meanwhile).filter(is_near).collect();
+        let word = matching::lacking(text.words, &near)?;
         let (words, since, shown) = (phrase::quoted(text.words), self.since(text), phrase::quoted(&main.text));
         let lead = format!("{words} is declared{since}, but {}", phrase::quoted(word));
         Some(if text.lines.iter().all(|line| line.confidence >= CLEARLY_READ) && screen_text::can_read(track, word) {
@@ -285,12 +310,12 @@ impl Judge<'_> {
         let needed = self.limits.base_s + words / self.limits.words_per_s;
         let (shown, about) = match text.declared {
             Some(_) if !text.span.lasts(needed) => (text.span.seconds(), ""),
-            Some(_) => (self.seconds_seen(text).filter(|seen| *seen < text.span.seconds() / 2.0)?, "about "),
-            None => (self.seconds_seen(text)?, "about "),
+            Some(_) => (self.seconds_rendered(text).filter(|seen| *seen < text.span.seconds() / 2.0)?, "about "),
+            None => (text.span.seconds(), "about "),
         };
         // Each end of a measured span may be a glance out, and a fade is not seen until it is half done.
         let allowance = if about.is_empty() { Span::SLACK_S } else { 2.0 * GLANCE_S };
-        if shown + allowance >= needed {
+        if shown + allowance >= needed || text.declared.is_none() && !self.is_whole_line(text)? {
             return None;
         }
         let (is, needs) = (format!("{about}{}", phrase::seconds(shown)), phrase::seconds(needed));
@@ -301,16 +326,24 @@ impl Judge<'_> {
         Some(Finding::new(severity, message, format!("Hold it for {needs}, or use fewer words.")).against(is, needs))
     }
 
-    /// How long the text stayed. `None` for figures that count, and for a line that only moved or grew into another.
-    fn seconds_seen(&self, text: &ShownText) -> Option<f64> {
-        let (line, track) = (text.main_line()?, self.screen.track?);
-        let near = Span::new(line.span.start - 1.0 - GLANCE_S, line.span.end + 1.0 + GLANCE_S);
+    /// How long a declared text was on screen.
+    fn seconds_rendered(&self, text: &ShownText) -> Option<f64> {
+        let sightings = |gap_s| Span::merged(text.lines.iter().map(|line| line.span), gap_s);
+        let moves = text.lines.iter().any(|line| !line.is_typeset) && sightings(0.0).len() > 1;
+        let seconds = total_seconds(sightings(BETWEEN_READS_S)) + if moves { BETWEEN_READS_S } else { 0.0 };
+        (self.screen.is_read_whole && !text.lines.is_empty()).then_some(seconds)
+    }
+
+    /// Whether an undeclared line is there to be read, unlike figures that count, or a line that moves or grows into another.
+    fn is_whole_line(&self, text: &ShownText) -> Option<bool> {
+        let (line, track) = (text.main_line()?, self.screen.track.filter(|_| self.screen.is_read_whole)?);
+        let near = Span::new(line.span.start - BETWEEN_READS_S, line.span.end + BETWEEN_READS_S);
         let earlier = &track.lines[..track.lines.partition_point(|other| other.span.start < near.end)];
         let others = earlier.iter().rev().take(500).filter(|other| !std::ptr::eq(*other, line));
         let is_part_of_more = matching::showing(&line.text, others.filter(|other| other.span.overlap(near).is_some()));
         let has_words =
             line.text.chars().filter(|letter| letter.is_alphabetic()).count() * 2 > line.text.chars().count();
-        (has_words && line.is_typeset && !is_part_of_more.1).then(|| line.span.seconds())
+        Some(has_words && !is_part_of_more.1)
     }
 
     fn too_faint(&self, text: &ShownText) -> Option<(Finding, Span)> {

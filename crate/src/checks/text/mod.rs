@@ -8,4 +8,5 @@ family! {
     watermark::Watermark,
 }
 
+mod shown;
 mod sightings;

@@ -1,3 +1,5 @@
+mod code;
+
 use super::sightings::Sightings;
 use crate::checks::prelude::*;
 use crate::job::names::comparable;
@@ -7,7 +9,8 @@ use crate::text::{self, Origin, Passage, Place, placeholders};
 ///
 /// That is lorem ipsum, TBD, XXX, merge tags such as `{{name}}`, fields such as `[First Name]`, "undefined", NaN, a € or %
 /// with no number, and "Media Offline". Copy and captions are always read, and a deep check reads the screen and listens
-/// for filler. Scripts, styles and code samples are not copy.
+/// for filler. Scripts, styles and code samples are not copy. On screen, code is only noted, and a bare sign fails
+/// only where an amount is wanted, as in "Save % today".
 ///
 /// Example: "“{{first_name}}” on line 3 is a placeholder."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -38,9 +41,17 @@ impl Check for Placeholder {
         let in_addresses = addresses
             .iter()
             .map(|address| (address, placeholders::tags(&address.text), "is a placeholder in an address."));
-        let mut sightings = Sightings::default();
+        let (mut sightings, mut in_code) = (Sightings::default(), None);
         for (passage, ranges, fault) in in_words.chain(in_addresses) {
             for range in ranges.into_iter().filter(|range| !allowed.contains(&key(&passage.text[range.clone()]))) {
+                let words = &passage.text[range.clone()];
+                if passage.origin == Origin::Screen
+                    && placeholders::filler(words).is_empty()
+                    && code::holds(&passage.text, range.start)
+                {
+                    in_code.get_or_insert_with(|| code_note(cx, words, &passage.place_of(&range)));
+                    continue;
+                }
                 let fault =
                     if passage.text[range.clone()].chars().all(is_sign) { "has no number with it." } else { fault };
                 let fix = "Put in the real words or value. If it is meant, list it under this check's `allow`.";
@@ -48,12 +59,23 @@ impl Check for Placeholder {
             }
         }
         let mut outcome = sightings.outcome(passages.missing)?;
+        outcome.findings.extend(in_code);
         if cx.kind() == Kind::Video && !text::needs_screen(cx) {
             let message = "Only the caption track was read, and not the text on screen.";
             outcome.findings.push(Finding::new(Severity::Note, message, "Run a deep check to read the screen too."));
         }
         Ok(outcome)
     }
+}
+
+fn code_note(cx: &Context, words: &str, place: &Place) -> Finding {
+    let message = format!("{} on screen was taken for program code, as was any like it.", phrase::quoted(words));
+    let note = Finding::new(Severity::Note, message, "Nothing, if the code is meant to be shown.").quoting(words);
+    place
+        .span
+        .filter(|_| cx.kind() != Kind::Image)
+        .into_iter()
+        .fold(Finding { region: place.region, ..note }, Finding::during)
 }
 
 fn is_sign(c: char) -> bool {
@@ -65,6 +87,7 @@ fn find(passage: &Passage) -> Vec<std::ops::Range<usize>> {
         Origin::Speech => placeholders::filler(&passage.text),
         // On its own, a sign on screen is an icon, or part of a price that is set in two sizes.
         Origin::Screen if !passage.text.contains(char::is_alphabetic) => Vec::new(),
+        Origin::Screen => placeholders::on_screen(&passage.text),
         _ => placeholders::find(&passage.text),
     }
 }
@@ -126,5 +149,34 @@ mod tests {
             [false, true].map(row).map(|row| (row.result, row.required)),
             [(RowResult::NotRun, false), (RowResult::NotRun, true)]
         );
+    }
+
+    fn on_screen(text: &str) -> RowResult {
+        use crate::stages::screen_text::testing::{line, showing};
+        showing((1280, 720), vec![line(text)]).row::<Placeholder>().result
+    }
+
+    #[test]
+    fn a_sign_on_screen_fails_only_where_an_amount_is_wanted() {
+        for text in
+            ["% of respondents", "Growth %", "% change", "$ npm install", "Revenue, $ millions", "From % of sales"]
+        {
+            assert_eq!(on_screen(text), RowResult::Pass, "{text}");
+        }
+        for text in ["Save % today", "Now % off", "Only €", "Price: $", "Sales grew % this year", "Revenue up NaN%"] {
+            assert_eq!(on_screen(text), RowResult::Fail, "{text}");
+        }
+    }
+
+    #[test]
+    fn code_on_screen_is_not_a_placeholder() {
+        for text in
+            ["const s = `${x}`", "print(f\"{name}\")", "if (a === undefined) {", "printf(\"%s\", a);", "x = NaN"]
+        {
+            assert_eq!(on_screen(text), RowResult::Pass, "{text}");
+        }
+        for text in ["Hello {name}", "Total = NaN", "Hi undefined; see item(s)", "let a = \"Lorem ipsum\";", "{{a}}"] {
+            assert_eq!(on_screen(text), RowResult::Fail, "{text}");
+        }
     }
 }

@@ -1,12 +1,12 @@
 #[cfg(test)]
 mod tests;
 
+use super::shown::{self, Screen, ShownText};
 use crate::Region;
 use crate::checks::prelude::*;
 use crate::checks::thumbnail::is_thumbnail;
 use crate::plan::check_region;
 use crate::plan::zones::Zone;
-use crate::stages::screen_text::shown::{self, Screen, ShownText};
 
 /// How far a box may cross a line, as a share of the frame: for the rounding in a plan, and for a measured edge.
 const DECLARED_SLACK: f64 = 0.002;
@@ -53,14 +53,14 @@ impl Check for SafeArea {
     const ID: &str = "text.safe_area";
     const TITLE: &str = "Text near edges and controls";
     const DOMAIN: Domain = Domain::Visual;
-    const WHEN_NOT_CALLED_FOR: &str = "Declare the text in the plan's `texts`, or run a deep check to have it read.";
+    const WHEN_NOT_CALLED_FOR: &str = shown::WHEN_NOT_CALLED_FOR;
 
     fn applies(cx: &Context) -> bool {
         shown::is_judged(cx)
     }
 
     fn called_for(cx: &Context) -> bool {
-        cx.settings.deep || !shown::declared(cx).is_empty()
+        shown::is_called_for(cx)
     }
 
     fn validate(&self) -> Result<(), String> {

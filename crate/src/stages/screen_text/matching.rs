@@ -6,6 +6,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use vera_measure::ocr::TextLine;
 
+use crate::Region;
+
 /// The share of a text's letter pairs that must be on screen for the text to be there.
 const PRESENT: f64 = 0.7;
 /// A shorter word is found by chance in any line.
@@ -54,6 +56,39 @@ pub fn showing<'a>(text: &str, lines: impl Iterator<Item = &'a TextLine>) -> (Ve
         }
     }
     (found, seen.len() as f64 >= PRESENT * wanted.len() as f64)
+}
+
+/// The lines that are a declared text, or none. Lines in its box come before others, and lines of its own before
+/// longer ones that hold its words, as a subtitle may. Outside its box, only lines of its own count.
+pub fn rendering<'a>(
+    text: &str,
+    region: Option<Region>,
+    lines: impl Iterator<Item = &'a TextLine>,
+) -> Vec<&'a TextLine> {
+    let (wanted, (alike, _)) = (pairs(text), showing(text, lines));
+    let is_inside = |line: &TextLine| region.is_none_or(|region| region.overlap(line.region).is_some());
+    let is_own = |line: &TextLine| {
+        let has = pairs(&line.text);
+        has.intersection(&wanted).count() as f64 >= PRESENT * has.len() as f64
+    };
+    let choices: [&dyn Fn(&TextLine) -> bool; 3] =
+        [&|line| is_inside(line) && is_own(line), &is_inside, &|line| is_inside(line) || is_own(line)];
+    let mut shown = choices.iter().map(|is_chosen| showing(text, alike.iter().copied().filter(|line| is_chosen(line))));
+    shown.find_map(|(lines, is_whole)| is_whole.then_some(lines)).unwrap_or_default()
+}
+
+/// The line that is most nearly the text, and of two such the larger.
+pub fn most_like<'a>(text: &str, lines: &[&'a TextLine]) -> Option<&'a TextLine> {
+    if lines.len() < 2 {
+        return lines.first().copied();
+    }
+    let wanted = pairs(text);
+    let likeness = |line: &TextLine| {
+        let has = pairs(&line.text);
+        has.intersection(&wanted).count() as f64 / has.union(&wanted).count().max(1) as f64
+    };
+    let weighed = lines.iter().map(|line| (likeness(line), *line));
+    weighed.max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.size.total_cmp(&b.1.size))).map(|(_, line)| line)
 }
 
 /// The first word or figure of `text` that none of `lines` has. A word may be a letter out, and a figure may not.

@@ -3,10 +3,11 @@ import { html, nothing, type TemplateResult } from "lit";
 import type { AssetReport, SpokenWord } from "#core";
 import { fold } from "../parts/fold.ts";
 import { playhead } from "../state/desk.ts";
-import { clock } from "../words.ts";
+import { clock, count } from "../words.ts";
 
 const PHRASE_GAP_S = 1;
 const PHRASE_CHARACTERS = 200;
+const MOST_LISTED = 5000;
 
 function phrases(words: readonly SpokenWord[]): SpokenWord[] {
   const joined: SpokenWord[] = [];
@@ -20,25 +21,30 @@ function phrases(words: readonly SpokenWord[]): SpokenWord[] {
   return joined;
 }
 
-function timed(lines: readonly { text: string; start: number }[]): TemplateResult {
+function timed(lines: readonly { text: string; start: number }[], unlisted = 0): TemplateResult {
+  const more = unlisted + Math.max(0, lines.length - MOST_LISTED);
   return html`<ul class="plain-list scroll timed">
-    ${lines.map(
-      ({ text, start }) =>
-        html`<li>
-          <button class="quiet small" @click=${() => playhead.seek(start)}>${clock(start, 1)}</button
-          ><span dir="auto">${text}</span>
-        </li>`,
-    )}
+    ${lines
+      .slice(0, MOST_LISTED)
+      .map(
+        ({ text, start }) =>
+          html`<li>
+            <button class="quiet small" @click=${() => playhead.seek(start)}>${clock(start, 1)}</button
+            ><span dir="auto">${text}</span>
+          </li>`,
+      )}
+    ${more > 0 ? html`<li>And ${count(more, "more line")}, not listed.</li>` : nothing}
   </ul>`;
 }
 
 export function heardAndRead({
+  coverage,
   transcript = [],
   screen_text: read = [],
 }: AssetReport): TemplateResult | typeof nothing {
   if (transcript.length + read.length === 0) return nothing;
   return html`<div class="card folds">
     ${transcript.length > 0 ? fold("What Vera heard", () => timed(phrases(transcript))) : nothing}
-    ${read.length > 0 ? fold("What Vera read on screen", () => timed(read)) : nothing}
+    ${read.length > 0 ? fold("What Vera read on screen", () => timed(read, coverage.text_lines_unlisted)) : nothing}
   </div>`;
 }

@@ -1,11 +1,11 @@
 use serde_json::{Value, json};
 
 use super::*;
+use crate::Fault;
 use crate::report::{Row, RowResult};
 use crate::stages::Reading;
 use crate::stages::screen_text::testing::{line, moving, showing, thumbnail};
 use crate::testing::Fixture;
-use crate::{Fault, Region};
 
 const HD: (u32, u32) = (1280, 720);
 const TITLE: &str = "Three ways to save";
@@ -146,4 +146,42 @@ fn a_thumbnail_is_judged_at_a_phones_size() {
     let finding = assert_says(sized(0.04).row::<Legibility>(), RowResult::Warn, "about 8 px high on a phone");
     assert_eq!(finding.start, None);
     assert_eq!(Fixture::of("logo.png", |_| ()).try_row::<Legibility>(), None);
+}
+
+fn subtitle(text: &str) -> TextLine {
+    TextLine { region: Region(0.1, 0.85, 0.8, 0.036), size: 0.036, ..line(text) }
+}
+
+#[test]
+fn a_subtitle_with_the_same_words_is_not_the_declared_text() {
+    let said = || subtitle("how to save money on your commute");
+    for region in [json!([0.2, 0.4, 0.6, 0.1]), json!(null)] {
+        let row = judged(showing(HD, vec![line("Save money"), said()]), json!({"text": "Save money", "box": region}));
+        assert_eq!(row.findings, []);
+    }
+    let lacking = judged(showing(HD, vec![said()]), json!({"text": "Save money", "role": "label"}));
+    assert_says(lacking, RowResult::Fail, "not on screen");
+    let lines = vec![line("Save 45% on bikes until Friday"), subtitle("you get 40% off")];
+    assert_says(judged(showing(HD, lines), json!({"text": "Save 40% on bikes until Friday"})), RowResult::Fail, "“40”");
+}
+
+#[test]
+fn declared_text_may_wrap_out_of_its_box_but_not_leave_it() {
+    let at = |text, top| TextLine { region: Region(0.3, top, 0.4, 0.06), ..line(text) };
+    assert_eq!(judged(showing(HD, vec![at("Three ways", 0.43), at("to save", 0.51)]), json!({})).findings, []);
+    assert_says(judged(showing(HD, vec![at(TITLE, 0.7)]), json!({})), RowResult::Warn, "outside its box");
+}
+
+#[test]
+fn declared_text_that_flashes_is_brief_and_one_that_moves_is_not() {
+    let glimpse = |start: f64| TextLine { span: Span::new(start, start + 0.2), is_typeset: false, ..line(TITLE) };
+    assert_says(judged(showing(HD, vec![glimpse(3.0)]), json!({})), RowResult::Warn, "about 0.2 s");
+    assert_eq!(judged(showing(HD, [1.0, 2.0, 3.0, 4.0].map(glimpse).to_vec()), json!({})).findings, []);
+}
+
+#[test]
+fn text_is_not_absent_while_the_screen_is_being_read() {
+    let so_far = Reading::Partial(screen_text::testing::track(Vec::new()));
+    let row = judged(moving(HD, |readings| readings.screen_text = so_far).settings(|all| all.deep = true), json!({}));
+    assert_eq!((row.result, row.findings.len()), (RowResult::NotRun, 0));
 }

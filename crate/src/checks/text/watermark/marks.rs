@@ -15,9 +15,13 @@ const EDITORS: &str = "Filmora, Wondershare, KineMaster, CapCut, InShot, VEED, B
 const TRIMMINGS: &str = "made created edited recorded powered with by in on using www com io ai net co app stock \
     images elements market preview sample trial version free plan unregistered watermark editor video cyberlink tm r";
 /// Ordinary words that are a slip or a space away from a name.
-const LOOKALIKES: [&str; 5] = ["dreamtime", "storybooks", "videobooks", "rainforest", "shuttlecock"];
+const LOOKALIKES: [&str; 8] =
+    ["farmsupply", "adobestore", "winemaster", "dreamtime", "storybooks", "videobooks", "rainforest", "shuttlecock"];
 /// Shorter names must be read exactly, and with their own spaces.
 const DISTINCTIVE: usize = 10;
+/// The recogniser's confidence in a line that says what it seems to say, and in one that it may well have misread.
+const CLEAR: f32 = 0.97;
+const FAINT: f32 = 0.85;
 const LONGEST_LINE: usize = 120;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -105,20 +109,26 @@ impl Mark {
     /// The name misread, or run together with what it lies over.
     fn within(&self, words: &[String], line: &TextLine) -> Option<Sighting> {
         let length = self.letters.len();
-        if length < DISTINCTIVE || words.iter().any(|word| LOOKALIKES.contains(&word.as_str())) {
+        if length < DISTINCTIVE {
             return None;
         }
-        let whole: Vec<char> = words.concat().chars().collect();
+        let joined = words.concat();
+        if words.iter().chain([&joined]).any(|word| LOOKALIKES.contains(&word.as_str())) {
+            return None;
+        }
+        let whole: Vec<char> = joined.chars().collect();
         let (slips, is_alone) = (slips(&self.letters, &whole), whole.len() <= length + 2);
         let in_one_word =
             || words.iter().any(|word| self::slips(&self.letters, &word.chars().collect::<Vec<_>>()) == 0);
-        // Text that is typeset and read with confidence says what it seems to say.
-        let is_clear = line.is_typeset && line.confidence >= 0.97;
+        // A space that the name lacks is a slip too, unless it stands where a letter was lost.
+        let spaced = || if words.len() > self.words { words.join(" ").chars().collect() } else { whole.clone() };
+        let is_phrase = words.len() > 1;
         match slips {
             0 if in_one_word() => Some(Sighting::Plain),
-            1 if strsim::generic_levenshtein(&whole, &self.letters) == 1 => Some(Sighting::Plain),
-            _ if is_clear || !is_alone => None,
-            1 | 2 => Some(Sighting::Plain),
+            1 if strsim::generic_levenshtein(&spaced(), &self.letters) == 1 => Some(Sighting::Plain),
+            _ if !is_alone || line.confidence >= CLEAR && (line.is_typeset || is_phrase) => None,
+            1 | 2 if line.confidence < if is_phrase { FAINT } else { CLEAR } => Some(Sighting::Plain),
+            1 | 2 => Some(Sighting::Doubtful),
             3 if length > DISTINCTIVE => Some(Sighting::Doubtful),
             _ => None,
         }

@@ -56,3 +56,27 @@ fn an_unread_screen_does_not_pass() {
     let row = moving(HD, |_| ()).settings(|all| all.deep = true).row::<Watermark>();
     assert_eq!((row.result, row.required), (RowResult::NotRun, true));
 }
+
+#[test]
+fn a_shop_sign_is_no_watermark() {
+    for text in "FARM SUPPLY|Adobe Store|Story books|Pretty images|Wine Master|Dream time|Mine Master".split('|') {
+        for is_typeset in [true, false] {
+            assert_eq!(result(TextLine { is_typeset, ..line(text) }), RowResult::Pass, "{text}");
+        }
+        assert_ne!(result(TextLine { confidence: 0.92, ..faint(text) }), RowResult::Fail, "{text}");
+    }
+}
+
+#[test]
+fn a_misread_mark_fails_in_footage() {
+    let read = [
+        ("shutterst ck", 0.99),
+        ("shutterstack", 0.99),
+        ("shuterstok", 0.9),
+        ("shuter stok", 0.7),
+        ("Adcbe Stcck", 0.7),
+    ];
+    for (text, confidence) in read {
+        assert_eq!(result(TextLine { confidence, ..faint(text) }), RowResult::Fail, "{text}");
+    }
+}

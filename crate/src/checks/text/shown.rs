@@ -5,17 +5,16 @@ use std::collections::HashSet;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 use vera_measure::backdrop::contrast::Contrast;
-use vera_measure::backdrop::{BackdropOrder, LetteredBox};
 use vera_measure::ocr::{GLANCE_S, TextLine};
 
-use super::{ScreenText, has_picture, is_read_for, matching, readable};
 use crate::asset::Kind;
 use crate::checks::thumbnail::is_thumbnail;
 use crate::checks::{Check, Outcome, Skip};
 use crate::context::Context;
 use crate::plan::texts::{DeclaredText, TextRole};
-use crate::read::format::Format;
 use crate::report::{Finding, Severity};
+use crate::stages::screen_text::declared::{self, lettered_box};
+use crate::stages::screen_text::{ScreenText, has_picture, is_read_for, matching, readable};
 use crate::{Region, Span, phrase};
 
 /// The letters' colour, and their contrast through the text's span.
@@ -31,8 +30,6 @@ pub struct ShownText<'a> {
     pub declared: Option<&'a DeclaredText>,
     /// The lines on screen that show it, if the screen was read.
     pub lines: Vec<&'a TextLine>,
-    /// Whether those lines hold all of its words.
-    pub is_seen: bool,
     pub span: Span,
     pub region: Option<Region>,
     pub contrast: Option<Lettering<'a>>,
@@ -47,6 +44,8 @@ pub struct Screen<'a> {
     pub texts: Vec<ShownText<'a>>,
     /// What was read, if the check calls for that and it succeeded.
     pub track: Option<&'a ScreenText>,
+    /// Whether the reading has reached the end, so that what was not seen is not there.
+    pub is_read_whole: bool,
     unread: Option<Skip>,
 }
 
@@ -54,30 +53,13 @@ pub struct Screen<'a> {
 pub fn is_judged(cx: &Context) -> bool {
     matches!(cx.kind(), Kind::Video | Kind::Animation)
         || (has_picture(cx) && is_thumbnail(cx))
-        || !declared(cx).is_empty()
+        || !declared::texts(cx).is_empty()
 }
 
-/// The plan's texts are the video's. Without one, they are those of the images that are no zone's reference.
-pub fn declared<'a>(cx: &Context<'a>) -> &'a [DeclaredText] {
-    let is_video = |index: usize| cx.job.assets[index].kind() == Kind::Video;
-    let is_reference = || {
-        let mut references = cx.plan.zones.iter().filter_map(|zone| cx.file_named(zone.reference.as_ref()?));
-        references.any(|file| file.index == cx.index)
-    };
-    let is_free_image =
-        || cx.asset.is(Format::is_image) && !cx.job.under_same_plan(cx.index).any(is_video) && !is_reference();
-    if !cx.plan.texts.is_empty() && (is_video(cx.index) || is_free_image()) { &cx.plan.texts } else { &[] }
-}
+pub const WHEN_NOT_CALLED_FOR: &str = "Declare the text in the plan's `texts`, or run a deep check to have it read.";
 
-pub fn backdrop_order(cx: &Context) -> BackdropOrder {
-    BackdropOrder { boxes: declared(cx).iter().filter_map(lettered_box).collect() }
-}
-
-fn lettered_box(text: &DeclaredText) -> Option<LetteredBox> {
-    /// In a condensed face.
-    const NARROWEST_LETTER_EM: f64 = 0.38;
-    let length = text.text.width() as f64 * NARROWEST_LETTER_EM;
-    Some(LetteredBox { region: text.region?, span: text.span(), ink: text.color?.0, height_px: text.height_px, length })
+pub fn is_called_for(cx: &Context) -> bool {
+    cx.settings.deep || !declared::texts(cx).is_empty()
 }
 
 impl<'a> Screen<'a> {
@@ -95,7 +77,7 @@ impl<'a> Screen<'a> {
         let lines: Vec<&TextLine> = track.into_iter().flat_map(readable).collect();
         let mut backdrops = picture.backdrops.boxes.iter();
         let mut texts: Vec<ShownText> = Vec::new();
-        for text in declared(cx) {
+        for text in declared::texts(cx) {
             let behind = lettered_box(text).and_then(|lettered| Some((lettered.ink, backdrops.next()?.as_slice())));
             texts.push(ShownText::of_declared(text, behind, duration, &lines));
         }
@@ -104,7 +86,8 @@ impl<'a> Screen<'a> {
         let undeclared =
             lines.into_iter().filter(|line| line.is_typeset && !claimed.contains(&std::ptr::from_ref(*line)));
         texts.extend(undeclared.filter(|line| matching::letters(&line.text).width() > 1).map(ShownText::of_line));
-        Ok(Self { width: f64::from(width), height: f64::from(height), duration, texts, track, unread })
+        let is_read_whole = track.is_some() && readings.screen_text.done().is_some();
+        Ok(Self { width: f64::from(width), height: f64::from(height), duration, texts, track, is_read_whole, unread })
     }
 
     /// " from 0:01.000 in scene hook", or nothing in a still.
@@ -141,18 +124,16 @@ impl<'a> ShownText<'a> {
         let span = Span::new(start, duration.map_or(end, |duration| end.min(duration).max(start)));
         let around = Span::new(span.start - GLANCE_S / 2.0, span.end);
         let meanwhile = lines.iter().copied().filter(|line| duration.is_none() || line.span.overlap(around).is_some());
-        let (lines, is_seen) = matching::showing(&text.text, meanwhile);
-        let lines = if is_seen { lines } else { Vec::new() };
-        let longest = lines.iter().max_by_key(|line| line.text.len());
+        let lines = matching::rendering(&text.text, text.region, meanwhile);
+        let main = matching::most_like(&text.text, &lines);
         Self {
             words: &text.text,
             role: text.role,
             declared: Some(text),
             span,
-            region: text.region.or(longest.map(|line| line.region)),
-            contrast: behind.or(longest.map(|line| (line.ink, line.contrast.as_slice()))),
+            region: text.region.or(main.map(|line| line.region)),
+            contrast: behind.or(main.map(|line| (line.ink, line.contrast.as_slice()))),
             lines,
-            is_seen,
         }
     }
 
@@ -162,7 +143,6 @@ impl<'a> ShownText<'a> {
             role: likely_role(&line.text),
             declared: None,
             lines: vec![line],
-            is_seen: true,
             span: line.span,
             region: Some(line.region),
             contrast: Some((line.ink, &line.contrast)),
@@ -171,7 +151,7 @@ impl<'a> ShownText<'a> {
 
     /// The line that stands for the text's measured size.
     pub fn main_line(&self) -> Option<&'a TextLine> {
-        self.lines.iter().copied().max_by(|a, b| a.text.len().cmp(&b.text.len()).then(a.size.total_cmp(&b.size)))
+        matching::most_like(self.words, &self.lines)
     }
 }
 

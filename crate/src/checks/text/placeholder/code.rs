@@ -1,0 +1,21 @@
+//! Tells program code on screen, where braces and "undefined" are meant.
+
+const MARKS: [&str; 11] = ["=>", "==", "!=", "()", "(\"", "('", "\")", ");", "=\"", "</", "&&"];
+const KEYWORDS: [&str; 8] = ["const", "let", "var", "return", "import", "def", "echo", "export"];
+/// This many lines of code make their whole block code.
+const LISTING: usize = 2;
+
+/// Whether this byte of a block of lines is in code.
+pub fn holds(block: &str, byte: usize) -> bool {
+    let start = block[..byte].rfind('\n').map_or(0, |at| at + 1);
+    block[start..].lines().next().is_some_and(is_code) || block.lines().filter(|line| is_code(line)).count() >= LISTING
+}
+
+fn is_code(line: &str) -> bool {
+    let line = line.trim();
+    let is_name = |word: &str| word.starts_with(char::is_lowercase) && !word.trim_end().contains(' ');
+    let assigns = line.split_once('=').is_some_and(|(name, _)| is_name(name) && !name.contains(['?', '/']));
+    let is_statement =
+        line.split(' ').next().is_some_and(|first| KEYWORDS.contains(&first)) && line.contains(['=', ';', '(', '"']);
+    assigns || is_statement || line.ends_with(" {") || MARKS.iter().any(|mark| line.contains(mark))
+}
