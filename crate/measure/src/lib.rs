@@ -12,6 +12,7 @@ pub mod picture;
 pub mod region;
 pub mod sound;
 pub mod span;
+pub mod statistics;
 pub mod voice;
 pub mod zones;
 

@@ -63,6 +63,16 @@ impl Span {
     }
 }
 
+/// What `span` shares with `spans`, which are in order and apart.
+pub fn overlaps(spans: &[Span], span: Span) -> impl Iterator<Item = Span> {
+    let first = spans.partition_point(|other| other.end <= span.start);
+    spans[first..].iter().take_while(move |other| other.start < span.end).filter_map(move |other| other.overlap(span))
+}
+
+pub fn total_seconds(spans: impl IntoIterator<Item = Span>) -> f64 {
+    spans.into_iter().fold(0.0, |sum, span| sum + span.seconds())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

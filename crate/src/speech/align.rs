@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
-use vera_measure::voice::overlaps;
+use vera_measure::span::overlaps;
 
 use super::amounts::has_number;
 use super::sounds::likeness;

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use vera_measure::voice::{median, overlaps, total_seconds};
+use vera_measure::span::{overlaps, total_seconds};
+use vera_measure::statistics::median;
 
 use crate::Span;
 

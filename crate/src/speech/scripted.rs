@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use vera_measure::voice::overlaps;
+use vera_measure::span::overlaps;
 
 use super::align::{Alignment, Heard};
 use super::script::Narration;

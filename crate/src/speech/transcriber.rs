@@ -6,7 +6,9 @@ use std::collections::VecDeque;
 
 use serde::Deserialize;
 use tsify::Tsify;
-use vera_measure::voice::{RATE, may_be_music, mean, overlaps, total_seconds};
+use vera_measure::span::{overlaps, total_seconds};
+use vera_measure::statistics::mean;
+use vera_measure::voice::{RATE, may_be_music};
 
 pub use self::tokens::RecognisedToken;
 use crate::stages::transcript::{HeardWord, Transcript};

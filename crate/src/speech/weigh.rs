@@ -1,6 +1,6 @@
 //! Tells the recogniser's own slips from words that really differ.
 
-use vera_measure::voice::mean;
+use vera_measure::statistics::mean;
 
 use super::amounts::{self, has_number};
 use super::sounds::likeness;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
-use vera_measure::voice::total_seconds;
+use vera_measure::span::total_seconds;
 
 use super::voice::{self, required_of_captions};
 use super::{Phase, Stage};

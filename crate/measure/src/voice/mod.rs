@@ -17,6 +17,8 @@ use self::pitch::PitchTracker;
 use self::spectrum::Spectrum;
 pub use self::spectrum::{BANDS, Bands};
 use crate::Span;
+use crate::span::overlaps;
+use crate::statistics::mean;
 
 /// The sample rate that the speech models take.
 pub const RATE: usize = 16_000;
@@ -87,33 +89,6 @@ impl Voice {
         }
         pieces
     }
-}
-
-/// What `span` shares with `spans`, which are in order and apart.
-pub fn overlaps(spans: &[Span], span: Span) -> impl Iterator<Item = Span> {
-    let first = spans.partition_point(|other| other.end <= span.start);
-    spans[first..].iter().take_while(move |other| other.start < span.end).filter_map(move |other| other.overlap(span))
-}
-
-pub fn total_seconds(spans: impl IntoIterator<Item = Span>) -> f64 {
-    spans.into_iter().fold(0.0, |sum, span| sum + span.seconds())
-}
-
-/// The value that `share` of the values are under.
-pub fn quantile(mut values: Vec<f64>, share: f64) -> Option<f64> {
-    values.sort_unstable_by(f64::total_cmp);
-    let place = values.len().checked_sub(1)? as f64 * share;
-    let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
-    Some(below + (above - below) * place.fract())
-}
-
-pub fn median(values: Vec<f64>) -> Option<f64> {
-    quantile(values, 0.5)
-}
-
-pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }
 
 fn decibels(power: f64) -> f64 {

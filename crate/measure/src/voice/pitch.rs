@@ -1,6 +1,7 @@
 //! The pitch of each frame, by YIN (de Cheveigné and Kawahara, 2002).
 
-use super::{Bands, FRAME, RATE, dot, quantile};
+use super::{Bands, FRAME, RATE, dot};
+use crate::statistics::quantile;
 
 const SHORTEST_PERIOD: usize = RATE / 550;
 const LONGEST_PERIOD: usize = RATE / 62;

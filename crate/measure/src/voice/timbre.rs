@@ -2,8 +2,9 @@
 
 use std::f64::consts::PI;
 
-use super::{BANDS, Bands, FRAME_S, Voice, mean, median, quantile};
+use super::{BANDS, Bands, FRAME_S, Voice};
 use crate::Span;
+use crate::statistics::{mean, median, quantile};
 
 /// The shape is kept as this many cosine terms, which smooths away single harmonics.
 const TERMS: usize = 12;

@@ -1,6 +1,7 @@
 use std::ops::Range;
 
-use vera_measure::voice::{may_be_music, overlaps, total_seconds};
+use vera_measure::span::{overlaps, total_seconds};
+use vera_measure::voice::may_be_music;
 
 use crate::checks::prelude::*;
 use crate::speech::align::{Alignment, Heard};

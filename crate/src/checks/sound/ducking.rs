@@ -1,5 +1,5 @@
+use vera_measure::statistics::median;
 use vera_measure::voice::bed::{self, Margin};
-use vera_measure::voice::median;
 
 use crate::checks::prelude::*;
 use crate::stages::voice;

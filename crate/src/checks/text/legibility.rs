@@ -3,7 +3,7 @@ mod tests;
 
 use vera_measure::backdrop::contrast::Contrast;
 use vera_measure::ocr::{GLANCE_S, TextLine};
-use vera_measure::voice::total_seconds;
+use vera_measure::span::total_seconds;
 
 use super::shown::{self, Screen, ShownText};
 use crate::Region;

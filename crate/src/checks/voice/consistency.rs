@@ -1,5 +1,5 @@
+use vera_measure::span::total_seconds;
 use vera_measure::voice::timbre::VoicePrint;
-use vera_measure::voice::total_seconds;
 
 use crate::checks::prelude::*;
 use crate::speech::script::is_narrated;

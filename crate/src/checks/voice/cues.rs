@@ -1,7 +1,9 @@
 use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
-use vera_measure::voice::{may_be_music, median, quantile, total_seconds};
+use vera_measure::span::total_seconds;
+use vera_measure::statistics::{median, quantile};
+use vera_measure::voice::may_be_music;
 
 use super::script::Script;
 use crate::checks::prelude::*;
