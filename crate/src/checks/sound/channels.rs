@@ -233,7 +233,7 @@ fn noise_floor(sound: &Sound) -> Option<NoiseFloor> {
 }
 
 fn median(values: impl Iterator<Item = f64>) -> f64 {
-    vera_measure::voice::median(values.collect()).unwrap_or_default()
+    vera_measure::statistics::median(values.collect()).unwrap_or_default()
 }
 
 #[cfg(test)]
