@@ -41,11 +41,14 @@ pub extern "C" fn kernels_that_differ(seed: u32) -> u32 {
 
     macro_rules! outputs {
         ($kernels:ident) => {{
-            let (mut bytes, mut totals, mut steps) = ([(); 3].map(|()| vec![0; length]), vec![1; width], [0; 16]);
+            let (mut bytes, mut totals, mut steps) =
+                ([(); 3].map(|()| vec![0; length]), vec![1; width + width / 2], [0; 16]);
             $kernels::narrow(&a[..2 * length], extra_bits, &mut bytes[0]);
             $kernels::pick_of_two(&a[..2 * length], lane % 2, &mut bytes[1]);
             $kernels::pick_of_four(a, lane, &mut bytes[2]);
-            $kernels::running_totals(&band, stride, rows, before, &mut totals);
+            let (singles, pairs) = totals.split_at_mut(width);
+            $kernels::running_totals::<1>(&band, stride, rows, before, singles);
+            $kernels::running_totals::<2>(&band, stride, rows, before, pairs);
             $kernels::add_steps(&a[..length], b, &mut steps);
             let [narrowed, of_two, of_four] = bytes.map(|bytes| bytes.into_iter().map(u32::from).collect());
             let (curvature, outside) =

@@ -4,6 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use crate::{digest, stages};
 
+const PIECE_BYTES: usize = 64 * 1024;
+
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Hasher(digest::Hasher);
@@ -16,7 +18,8 @@ impl Hasher {
     }
 
     pub fn update(&mut self, bytes: &[u8]) {
-        self.0.update(bytes);
+        // A browser swaps in its optimised code between calls, never during one.
+        bytes.chunks(PIECE_BYTES).for_each(|piece| self.0.update(piece));
     }
 
     pub fn hex(self) -> String {

@@ -39,7 +39,9 @@ impl Grid {
 fn upright_means(plane: Samples, format: &FrameFormat) -> Vec<u16> {
     let (sideways, (x_reversed, y_reversed)) = (format.is_sideways(), format.reversed_axes());
     let (across, down) = if sideways { (Grid::HEIGHT, Grid::WIDTH) } else { (Grid::WIDTH, Grid::HEIGHT) };
-    let stored = cell_means(plane, across, down);
+    // At the usual sizes no cell parts a pair of columns, and pairs are summed at twice the speed.
+    let means = if plane.width.is_multiple_of(2 * across) { cell_means::<2> } else { cell_means::<1> };
+    let stored = means(plane, across, down);
     if !(sideways || x_reversed || y_reversed) {
         return stored;
     }
@@ -59,18 +61,24 @@ fn cell_range(cell: usize, cells: usize, samples: usize) -> Range<usize> {
     if samples < cells { middle..middle + 1 } else { edge(cell)..edge(cell + 1) }
 }
 
-fn cell_means(plane: Samples, across: usize, down: usize) -> Vec<u16> {
+fn cell_means<const GROUP: usize>(plane: Samples, across: usize, down: usize) -> Vec<u16> {
     const UNIT_BITS: u32 = 24;
     let reciprocal = |range: &Range<usize>| (1u64 << UNIT_BITS).div_ceil(range.len() as u64);
     let columns = (0..across).map(|cell| cell_range(cell, across, plane.width));
-    let columns: Vec<_> = columns.map(|range| (reciprocal(&range), range)).collect();
-    let (mut totals, mut means) = (vec![0u32; plane.width + 1], vec![0u16; across * down]);
+    let columns: Vec<_> = columns.map(|range| (reciprocal(&range), range.start / GROUP..range.end / GROUP)).collect();
+    let (mut totals, mut means) = (vec![0u32; plane.width / GROUP + 1], vec![0u16; across * down]);
     for (band, means) in means.chunks_exact_mut(across).enumerate() {
         let rows = cell_range(band, down, plane.height);
         let weight = reciprocal(&rows) * FINE as u64;
         for first in rows.clone().step_by(MAX_SUMMED_ROWS) {
             let count = MAX_SUMMED_ROWS.min(rows.end - first);
-            fast::running_totals(&plane.data[first * plane.stride..], plane.stride, count, 0, &mut totals[1..]);
+            fast::running_totals::<GROUP>(
+                &plane.data[first * plane.stride..],
+                plane.stride,
+                count,
+                0,
+                &mut totals[1..],
+            );
             for (mean, (share, columns)) in means.iter_mut().zip(&columns) {
                 let sum = u64::from(totals[columns.end].wrapping_sub(totals[columns.start]));
                 *mean += ((sum.wrapping_mul(*share).wrapping_mul(weight) + (1 << (2 * UNIT_BITS - 1)))
@@ -129,6 +137,13 @@ mod tests {
             assert_corners(format.clone(), [a, b, c, d]);
             assert_corners(FrameFormat { flip: true, ..format }, [b, a, d, c]);
         }
+    }
+
+    #[test]
+    fn pairs_of_columns_give_the_means_of_single_ones() {
+        let data: Vec<u8> = (0..650 * 100_usize).map(|n| (n * n % 251) as u8).collect();
+        let plane = Samples { data: &data, stride: 650, width: 640, height: 100 };
+        assert_eq!(cell_means::<2>(plane, 160, 90), cell_means::<1>(plane, 160, 90));
     }
 
     #[test]

@@ -19,12 +19,13 @@ pub fn pick_of_four(from: &[u8], lane: usize, to: &mut [u8]) {
     from.as_chunks::<4>().0.iter().zip(to).for_each(|(pixel, out)| *out = pixel[lane]);
 }
 
-/// Sets `totals[x]` to `before` plus the sum of columns 0 to `x` of the first `rows` rows.
-pub fn running_totals(data: &[u8], stride: usize, rows: usize, before: u32, totals: &mut [u32]) {
+/// Sets `totals[x]` to `before` plus the sum of the first `rows` rows, in groups 0 to `x` of one or two columns each.
+pub fn running_totals<const GROUP: usize>(data: &[u8], stride: usize, rows: usize, before: u32, totals: &mut [u32]) {
     totals.fill(0);
     for row in 0..rows {
-        let samples = totals.iter_mut().zip(&data[row * stride..]);
-        samples.for_each(|(total, sample)| *total = total.wrapping_add(u32::from(*sample)));
+        for (total, group) in totals.iter_mut().zip(data[row * stride..].as_chunks::<GROUP>().0) {
+            *total = group.iter().fold(*total, |sum, sample| sum.wrapping_add(u32::from(*sample)));
+        }
     }
     totals.iter_mut().fold(before, |sum, total| {
         *total = total.wrapping_add(sum);

@@ -49,25 +49,24 @@ pub fn pick_of_four(from: &[u8], lane: usize, to: &mut [u8]) {
     plain::pick_of_four(from, lane, to);
 }
 
-pub fn running_totals(data: &[u8], stride: usize, rows: usize, before: u32, totals: &mut [u32]) {
+pub fn running_totals<const GROUP: usize>(data: &[u8], stride: usize, rows: usize, before: u32, totals: &mut [u32]) {
+    const { assert!(GROUP == 1 || GROUP == 2) };
     let last_row = rows.checked_sub(1).and_then(|last| last.checked_mul(stride)).and_then(|start| data.get(start..));
-    assert!(rows <= MAX_SUMMED_ROWS && last_row.is_some_and(|row| row.len() >= totals.len()));
+    assert!(rows <= MAX_SUMMED_ROWS && last_row.is_some_and(|row| row.len() >= totals.len() * GROUP));
     let (strips, rest) = totals.as_chunks_mut::<32>();
     let (zero, mut carry) = (u32x4_splat(0), u32x4_splat(before));
     for (strip, out) in strips.iter_mut().enumerate() {
         let mut sums = [zero; 4];
-        let mut at = data[strip * 32..].as_ptr();
+        let mut at = data[strip * 32 * GROUP..].as_ptr();
         for _ in 0..rows {
-            // SAFETY: the assertion shows that each of the rows holds `totals.len()` bytes, and so this strip.
-            let halves = unsafe {
-                [
-                    u16x8_load_extend_u8x8(at),
-                    u16x8_load_extend_u8x8(at.add(8)),
-                    u16x8_load_extend_u8x8(at.add(16)),
-                    u16x8_load_extend_u8x8(at.add(24)),
-                ]
+            // SAFETY: the assertion shows that each of the rows holds every group, and so those of this strip.
+            let eight_groups = |n: usize| unsafe {
+                match GROUP {
+                    1 => u16x8_load_extend_u8x8(at.add(8 * n)),
+                    _ => u16x8_extadd_pairwise_u8x16(v128_load(at.add(16 * n).cast())),
+                }
             };
-            sums = std::array::from_fn(|n| u16x8_add(sums[n], halves[n]));
+            sums = std::array::from_fn(|n| u16x8_add(sums[n], eight_groups(n)));
             at = at.wrapping_add(stride);
         }
         for (n, out) in out.as_chunks_mut::<4>().0.iter_mut().enumerate() {
@@ -80,7 +79,8 @@ pub fn running_totals(data: &[u8], stride: usize, rows: usize, before: u32, tota
         }
     }
     if !rest.is_empty() {
-        plain::running_totals(&data[strips.len() * 32..], stride, rows, u32x4_extract_lane::<0>(carry), rest);
+        let (data, before) = (&data[strips.len() * 32 * GROUP..], u32x4_extract_lane::<0>(carry));
+        plain::running_totals::<GROUP>(data, stride, rows, before, rest);
     }
 }
 
