@@ -73,10 +73,19 @@ function wantedModels() {
  * @param {string} own
  */
 function isNotPinned(own) {
-  const pinned = [...pinnedModels().values()].flatMap((model) =>
-    [...model.files, ...(model.fallback ?? [])].map((file) => path.resolve(own, file.path)),
-  );
-  return (/** @type {string} */ source) => !pinned.includes(path.resolve(source));
+  const pinned = [...pinnedModels().values()].flatMap((model) => [...model.files, ...(model.fallback ?? [])]);
+  return (/** @type {string} */ source) => {
+    const pin = pinned.find((file) => path.resolve(own, file.path) === path.resolve(source));
+    if (pin && digestOf(fs.readFileSync(source)) !== pin.sha256) {
+      console.warn(`${source} is not the pinned file, and is left out. Name it with --models, or as a models address.`);
+    }
+    return !pin;
+  };
+}
+
+/** @param {Uint8Array} bytes */
+function digestOf(bytes) {
+  return createHash("sha256").update(bytes).digest("hex");
 }
 
 /** @param {string} folder */
@@ -140,7 +149,7 @@ async function store({ path: name, sha256, hub, wheel }, own) {
   for (const source of sources.filter((source) => typeof source === "function")) {
     try {
       const bytes = await source();
-      if (createHash("sha256").update(bytes).digest("hex") !== sha256) throw new Error(`${name} has another SHA-256`);
+      if (digestOf(bytes) !== sha256) throw new Error(`${name} has another SHA-256`);
       // Renamed once whole, so that a build that is stopped, or runs beside another, leaves no half file.
       const unfinished = `${location}.${process.pid}`;
       fs.mkdirSync(STORE, { recursive: true });

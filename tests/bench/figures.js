@@ -12,6 +12,13 @@ export async function race(contenders, rounds) {
   return Object.fromEntries(Object.entries(runs).map(([name, list]) => [name, middle(list)]));
 }
 
+/** Tells of a figure that is past its target, and makes the run exit with 1. */
+export function expect(isMet, target) {
+  if (isMet) return;
+  console.error(`Missed: ${target}.`);
+  process.exitCode = 1;
+}
+
 export function printTable(head, rows) {
   const lines = [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`);
   console.log(`\n${lines.join("\n")}`);

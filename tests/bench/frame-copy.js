@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { openEngine } from "../support/browser.js";
 import { openFirefox } from "../support/firefox.js";
 import { clip } from "../support/media.js";
+import { median } from "./figures.js";
 
 const FRAMES = 60;
 /** An access unit delimiter, which starts each frame of the bare H.264 stream. */
@@ -49,8 +50,7 @@ async function measure(packets) {
       decoder.close();
     }
   }
-  const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-  return { format, costs: names.map((name, way) => [name, median(costs[way])]) };
+  return { format, times: names.map((name, way) => [name, costs[way]]) };
 }
 
 async function inWorker([code, encoded]) {
@@ -74,7 +74,8 @@ for (let start = 0, end; start >= 0; start = end) {
 const name = process.argv[2] ?? "firefox";
 const browser = await (name === "chromium" ? openEngine() : openFirefox());
 try {
-  const { format, costs } = await browser.page.evaluate(inWorker, [String(measure), packets]);
+  const { format, times } = await browser.page.evaluate(inWorker, [String(measure), packets]);
+  const costs = times.map(([way, each]) => [way, median(each)]);
   console.log(`${name} gives ${format} frames. Median cost of a 1080p frame:`);
   for (const [way, ms] of costs)
     console.log(`${ms.toFixed(1).padStart(7)} ms  ${(ms / costs[0][1]).toFixed(2)}×  ${way}`);

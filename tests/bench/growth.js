@@ -1,7 +1,7 @@
 // What ten times the length costs.
 import { write } from "../support/media.js";
 import { inBrowser } from "./contenders.js";
-import { printTable, ratio } from "./figures.js";
+import { expect, printTable, ratio } from "./figures.js";
 import { SMALL, repeated, video } from "./media.js";
 import { srtTime } from "../support/captions.js";
 
@@ -13,6 +13,8 @@ function captions(cues) {
 async function tenfold(name, short, long) {
   const check = (file) => inBrowser([file], {}, { memory: true });
   const [one, ten] = [await check(short), await check(long)];
+  expect(ten.seconds <= 11 * one.seconds, `${name} in 11 times the time`);
+  expect(ten.megabytes <= 1.3 * one.megabytes, `${name} in 1.3 times the memory`);
   const growth = (figure, digits) =>
     `${one[figure].toFixed(digits)} to ${ten[figure].toFixed(digits)}: ${ratio(ten[figure], one[figure])}`;
   return [name, growth("seconds", 1), growth("megabytes", 0)];

@@ -5,10 +5,11 @@ import { openSite } from "../support/browser.js";
 import { scratch } from "../support/media.js";
 import { exported, verdictOf, visit } from "../support/page.js";
 import { inBrowser, withPeakMemory } from "./contenders.js";
-import { printTable } from "./figures.js";
+import { expect, printTable } from "./figures.js";
 import { SMALL, padded, repeated, video } from "./media.js";
 
 const BATCH_FILES = 500;
+const FRAMES_A_SECOND = 30;
 const PATIENCE_MS = 3_600_000;
 
 /** Checks the files on the page, and watches for the longest task that kept it from answering. */
@@ -24,8 +25,10 @@ async function onPage(files) {
     });
     page.setDefaultTimeout(PATIENCE_MS);
     const run = await withPeakMemory(site.browser, async () => {
+      const start = performance.now();
       await page.locator("input[type=file]:not([webkitdirectory])").first().setInputFiles(files);
       await verdictOf(page);
+      return { seconds: (performance.now() - start) / 1000 };
     });
     const longestTask = await page.evaluate(() => globalThis.longestTask);
     const { assets } = JSON.parse((await exported(page, "JSON")).text);
@@ -42,7 +45,7 @@ async function pastFourGigabytes(minute) {
   const piece = padded(minute, { seconds: 6, megabits: 600 });
   const file = repeated(piece, 10);
   try {
-    return [`A minute of 1080p in ${(statSync(file).size / 1e9).toFixed(1)} GB`, await check(file)];
+    return row(`A minute of 1080p in ${(statSync(file).size / 1e9).toFixed(1)} GB`, 60, await check(file));
   } finally {
     rmSync(file);
   }
@@ -56,21 +59,23 @@ function batch(file) {
   });
 }
 
+/** A row of the table, for a run over this many seconds of video. */
+function row(name, length, { seconds, frames, megabytes, note = "" }) {
+  expect(frames === length * FRAMES_A_SECOND, `every frame of: ${name}`);
+  return [name, frames.toLocaleString("en"), seconds.toFixed(1), megabytes.toFixed(0), note];
+}
+
 export async function measure({ footage }) {
   const [minute, small] = [video(footage), video(footage, SMALL)];
-  const rows = [
-    ["An hour of 360p", await onPage([repeated(small, 60)])],
-    await pastFourGigabytes(minute),
-    ["10 s of 4K", await check(video(footage, { seconds: 10, width: 3840, height: 2160, megabits: 35 }))],
-    [`${BATCH_FILES} clips of 2 s at 360p`, await onPage(batch(video(footage, { ...SMALL, seconds: 2 })))],
-  ];
+  const uhd = video(footage, { seconds: 10, width: 3840, height: 2160, megabits: 35 });
+  const clips = batch(video(footage, { ...SMALL, seconds: 2 }));
   printTable(
-    ["Input", "Frames examined", "Peak MB", ""],
-    rows.map(([name, { frames, megabytes, note = "" }]) => [
-      name,
-      frames.toLocaleString("en"),
-      megabytes.toFixed(0),
-      note,
-    ]),
+    ["Input", "Frames examined", "Seconds", "Peak MB", ""],
+    [
+      row("An hour of 360p", 3600, await onPage([repeated(small, 60)])),
+      await pastFourGigabytes(minute),
+      row("10 s of 4K", 10, await check(uhd)),
+      row(`${BATCH_FILES} clips of 2 s at 360p`, 2 * BATCH_FILES, await onPage(clips)),
+    ],
   );
 }

@@ -187,7 +187,7 @@ test("a task is sent its own file and its reference images, and not the whole ba
   assert.deepEqual(await page.evaluate(() => globalThis.sent), [["fine.mp4", "logo.png"]]);
 });
 
-test("lanes give the result of a single pass", async () => {
+test("lanes, and two decoders in one worker, give the result of a single pass", async () => {
   const flashes = "drawbox=c=white:t=fill:enable='between(n,110,135)*mod(n,2)'";
   const shape = { seconds: 22, size: "160x90", rate: 15, vf: `${faults},${flashes}` };
   const closed = clip("closed.mp4", { ...shape, options: ["-an", "-g", 20] });
@@ -214,10 +214,15 @@ test("lanes give the result of a single pass", async () => {
     const [{ end }] = assertResult(results.pop().asset, "file.decode", "fail").findings;
     return { results, end, hasLanes: requests.some((url) => url.includes("/lane-")) };
   }
-  const [single, shared] = [await pass(2), await pass(9)];
-  assert.deepEqual([single.hasLanes, shared.hasLanes], [false, true]);
+  const [single, ...shared] = [await pass(1), await pass(2), await pass(9)];
+  assert.deepEqual(
+    [single, ...shared].map(({ hasLanes }) => hasLanes),
+    [false, false, true],
+  );
   single.results.forEach(({ asset }) => assertResult(asset, "file.decode", "pass"));
   assertResult(single.results[0].asset, "picture.flash", "fail");
-  assert.deepEqual(shared.results, single.results);
-  assert.ok(Math.abs(shared.end - single.end) < 0.001);
+  for (const { results, end } of shared) {
+    assert.deepEqual(results, single.results);
+    assert.ok(Math.abs(end - single.end) < 0.001);
+  }
 });

@@ -1,5 +1,6 @@
 /** Frames of any asset that has a picture. An animation is drawn a frame at a time, so it never moves by itself. */
 import type { AssetReport } from "#core";
+import { newCanvas } from "./canvas.ts";
 import { TIME_SLACK_S, indexAt } from "./times.ts";
 
 /** A browser has few hardware decoders, and the checks need them. */
@@ -12,11 +13,10 @@ interface FrameSource {
 }
 
 export function scaled(image: CanvasImageSource, aspect: number, width: number): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(width, Math.max(1, Math.round(width / aspect)));
-  const context = canvas.getContext("2d");
-  if (context)
-    Object.assign(context, { imageSmoothingQuality: "high" }).drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas;
+  const context = newCanvas(width, width / aspect);
+  context.imageSmoothingQuality = "high";
+  context.drawImage(image, 0, 0, context.canvas.width, context.canvas.height);
+  return context.canvas;
 }
 
 async function openImage(file: File): Promise<FrameSource> {

@@ -1,5 +1,6 @@
 /** The pictures that go with a briefing. The page's preview and the judge both get them from here. */
 import type { JudgePictures } from "#core";
+import { newCanvas } from "../canvas.ts";
 import type { StageContext } from "../stage.ts";
 
 const LONGEST_SIDE = 1024;
@@ -48,9 +49,8 @@ async function animationFrames(file: File, times: number[]): Promise<Blob[]> {
 
 function jpegOf(bitmap: ImageBitmap): Promise<Blob> {
   const scale = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
-  const canvas = new OffscreenCanvas(Math.ceil(bitmap.width * scale), Math.ceil(bitmap.height * scale));
-  const context = canvas.getContext("2d");
-  if (!context) throw new Error("no canvas could be made");
+  const context = newCanvas(bitmap.width * scale, bitmap.height * scale);
+  const { canvas } = context;
   context.fillStyle = "#fff";
   context.fillRect(0, 0, canvas.width, canvas.height);
   context.drawImage(bitmap, 0, 0, canvas.width, canvas.height);

@@ -1,4 +1,5 @@
 /** Draws an email or an article for the judge. It needs a document, so a stage asks the page's thread for it. */
+import { newCanvas } from "../canvas.ts";
 
 const WIDTH = 720;
 const SHEET_HEIGHT = 1280;
@@ -40,8 +41,7 @@ function dropWhatXmlRefuses(page: Document): void {
 }
 
 function sheet(picture: HTMLImageElement, index: number): OffscreenCanvasRenderingContext2D {
-  const context = new OffscreenCanvas(WIDTH, SHEET_HEIGHT).getContext("2d", { willReadFrequently: true });
-  if (!context) throw new Error("no canvas could be made");
+  const context = newCanvas(WIDTH, SHEET_HEIGHT, { willReadFrequently: true });
   context.fillStyle = "#fff";
   context.fillRect(0, 0, WIDTH, SHEET_HEIGHT);
   context.drawImage(picture, 0, -index * SHEET_HEIGHT);

@@ -1,5 +1,6 @@
 /** Single frames, as a player shows them. All of this works in a worker and on the page. */
 import { EncodedPacketSink, type VideoSample } from "mediabunny";
+import { newCanvas } from "../canvas.ts";
 import { StageFault } from "../fault.ts";
 import { sourceTime } from "./clock.ts";
 import { openInput, videoTrack } from "./input.ts";
@@ -64,11 +65,9 @@ export async function* framesAt(
 }
 
 function draw(sample: VideoSample, width: number, height: number): OffscreenCanvas {
-  const canvas = new OffscreenCanvas(Math.max(1, Math.round(width)), Math.max(1, Math.round(height)));
-  const context = canvas.getContext("2d", { alpha: false });
-  if (!context) throw new Error("no canvas could be made");
+  const context = newCanvas(width, height, { alpha: false });
   sample.drawWithFit(context, { fit: "fill" });
-  return canvas;
+  return context.canvas;
 }
 
 /** A running decoder, which starts again only to go back, or to leap to a later key frame. */

@@ -1,6 +1,7 @@
 /** Copies decoded frames into the core's memory, once, and has the core reduce them. */
 import type { VideoSample } from "mediabunny";
 import { FrameReducer, type FrameFormat, type PixelLayout, type SeenFrame, type VideoOrder } from "#core";
+import { newCanvas } from "../canvas.ts";
 import { coreMemory } from "../core.ts";
 
 type Stored = Pick<FrameFormat, "layout" | "bit_depth" | "planes" | "full_range" | "transfer">;
@@ -63,9 +64,7 @@ export class PixelReader {
   /** Some hardware decoders' frames have no format that can be read. A canvas takes them, as SDR. */
   #draw(frame: VideoFrame, width: number, height: number): Stored {
     if (this.#canvas?.canvas.width !== width || this.#canvas.canvas.height !== height) {
-      const options = { alpha: false, willReadFrequently: true };
-      this.#canvas = new OffscreenCanvas(width, height).getContext("2d", options) ?? undefined;
-      if (!this.#canvas) throw new Error("no canvas could be made");
+      this.#canvas = newCanvas(width, height, { alpha: false, willReadFrequently: true });
     }
     this.#canvas.drawImage(frame, 0, 0, width, height);
     const { data } = this.#canvas.getImageData(0, 0, width, height);
