@@ -54,13 +54,14 @@ test("a linked folder is checked once, and a link that leads nowhere is refused"
   assert.match(refused.stderr, /final\.mp4: the link leads nowhere/);
 });
 
-test("a history inside the checked folder is no asset, and one that holds the folder hides nothing", async () => {
+test("the reports of a history inside the checked folder are no assets, and nothing else is hidden", async () => {
   const job = path.dirname(write("kept/note.txt", "Come and ride."));
   const history = path.dirname(write("kept/reports/old.json", "{}"));
+  write("kept/reports/final.txt", "Ride with us.");
   const checked = async (folder) =>
     JSON.parse((await vera(["check", job, "--history", folder, "--json"])).stdout).assets.map(({ name }) => name);
-  assert.deepEqual(await checked(history), ["note.txt"]);
-  assert.deepEqual(await checked(job), ["note.txt", "old.json"]);
+  assert.deepEqual(await checked(history), ["note.txt", "final.txt"]);
+  assert.deepEqual(await checked(job), ["note.txt", "final.txt", "old.json"]);
 });
 
 test("a required check that cannot run exits 3", async () => {
@@ -85,6 +86,18 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
     assert.deepEqual(JSON.parse(readFileSync(saved, "utf8")), report);
   });
 }
+
+test("an interrupted check does not overwrite the report of the attempt before", async (t) => {
+  const server = await listen(() => command.kill("SIGINT"));
+  t.after(server.close);
+  const plan = write("halted.json", JSON.stringify({ published: { url: `${server.origin}/clean.mp4` } }));
+  const before = (await vera(["check", write("note.txt", "Come and ride."), "--json"])).stdout;
+  const saved = write("before.json", before);
+  const options = ["--plan", plan, "--previous", saved, "--export", saved];
+  const command = spawn(process.execPath, [VERA, "check", clean, ...options]);
+  assert.match(await text(command.stderr), /still holds the attempt before/);
+  assert.equal(readFileSync(saved, "utf8"), before);
+});
 
 test("the terminal's report gives the fault and its fix, and a file's name cannot drive the terminal", async () => {
   const named = write("\x1b[2Jblack.mp4", readFileSync(black));

@@ -122,6 +122,8 @@ test("the files of a cancelled check, or some of them, are no new attempt, and a
   await verdictOf(page, /Failed/);
   await hold(page, undefined);
   for (const files of [[draft, notice], [draft], [draft, notice]]) assert.deepEqual(await attemptOf(files), [1, false]);
+  await drop(page, [notice]);
+  await verdictOf(page, /Pass|Cleared/);
   assert.deepEqual(await attemptOf([write("again/draft.txt", "We shut at TBD."), notice]), [2, true]);
 });
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import type { JSHandle, Page } from "playwright-core";
 import type { AssetProgress, ExportFormat, Job, JobOptions, Report, Verdict } from "../src/engine/index.ts";
-import { listFiles, requireFile, type GivenFile } from "./files.ts";
+import { jsonFiles, listFiles, requireFile, type GivenFile } from "./files.ts";
 import { GATE_FLAGS, GATE_HELP, gateOptions, sendMessage } from "./gate.ts";
 import { onInterrupt } from "./interrupt.ts";
 import { ProgressBar } from "./progress.ts";
@@ -45,15 +45,14 @@ const FORMATS: Record<string, ExportFormat> = {
 
 export async function check(args: string[]): Promise<number> {
   const { values, positionals } = parseArgs({ args, allowPositionals: true, options: FLAGS });
-  const listed = listFiles(positionals, values.history === undefined ? [] : [values.history]);
-  const given = withoutOwnFiles(listed, positionals, values);
+  const given = withoutOwnFiles(listFiles(positionals), positionals, values);
   for (const { location } of given) requireFile(location);
   if (given.length === 0) throw new CommandError("there is no file to check. See `vera check --help`.");
   const exports = (values.export ?? []).map((location) => ({ location, format: exportFormat(location, given) }));
   const hasColour = process.stdout.isTTY && process.stdout.hasColors();
   return withEngine(async (page) => {
     const job = await openJob(page, given, await optionsOf(values, page));
-    const json = await runJob(page, job);
+    const { json, isInterrupted } = await runJob(page, job);
     const written = (format: ExportFormat): Promise<string> =>
       job.evaluate(
         async (job, { json, format }) => {
@@ -64,7 +63,12 @@ export async function check(args: string[]): Promise<number> {
         { json, format },
       );
     process.stdout.write(values.json ? `${json}\n` : await written(hasColour ? "coloured_text" : "text"));
-    for (const { location, format } of exports) writeFileSync(location, await written(format));
+    for (const { location, format } of exports) {
+      // The next attempt needs the decisions and digests of the last whole one.
+      const isPrevious = values.previous !== undefined && path.resolve(values.previous) === path.resolve(location);
+      if (isInterrupted && isPrevious) console.error(`vera: ${location} still holds the attempt before.`);
+      else writeFileSync(location, await written(format));
+    }
     const report = JSON.parse(json) as Report;
     sendMessage(report, values);
     return EXIT[report.verdict];
@@ -77,7 +81,7 @@ function withoutOwnFiles(files: GivenFile[], named: string[], flags: Flags): Giv
     flags.plan,
     flags.profile,
     flags.previous,
-    flags.history,
+    ...(flags.history === undefined ? [] : keptReports(flags.history, named)),
     flags.messages,
     flags.recipients,
     flags["published-copy"],
@@ -86,6 +90,12 @@ function withoutOwnFiles(files: GivenFile[], named: string[], flags: Flags): Giv
   const isIn = (list: (string | undefined)[], { location }: GivenFile): boolean =>
     list.some((item) => item && path.resolve(item) === location);
   return files.filter((file) => isIn(named, file) || !isIn(own, file));
+}
+
+/** The JSON files of a history folder, plans aside. A folder that holds what was named for checking hides nothing. */
+function keptReports(history: string, named: string[]): string[] {
+  if (named.some((target) => !path.relative(history, target).startsWith(".."))) return [];
+  return jsonFiles([history]).filter((location) => !/\bplan\.json$/i.test(location));
 }
 
 /** Refuses, before any work is done, a file that could not or should not be written. */
@@ -128,20 +138,23 @@ async function openJob(page: Page, given: GivenFile[], options: JobOptions): Pro
 }
 
 /** Gives the report as JSON, which crosses from the browser far faster than an object. */
-async function runJob(page: Page, job: JSHandle<Job>): Promise<string> {
+async function runJob(page: Page, job: JSHandle<Job>): Promise<{ json: string; isInterrupted: boolean }> {
   const bar = new ProgressBar(await job.evaluate(({ files }) => files.map(({ name }) => name)));
   await page.exposeFunction("showProgress", (progress: AssetProgress) => bar.update(progress));
+  let isInterrupted = false;
   onInterrupt(() => {
+    isInterrupted = true;
     bar.clear();
     console.error("vera: stopping, to report what is finished.");
     // A browser that has gone fails the run below too.
     job.evaluate((job) => job.cancel()).catch(() => undefined);
   });
   try {
-    return await job.evaluate(async (job) => {
+    const json = await job.evaluate(async (job) => {
       job.on("progress", Reflect.get(window, "showProgress"));
       return JSON.stringify(await job.run(), null, 2);
     });
+    return { json, isInterrupted };
   } finally {
     bar.clear();
   }

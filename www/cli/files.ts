@@ -21,9 +21,8 @@ function isFolder(location: string): boolean {
 }
 
 /** Links to folders are followed last, so a folder that is reached twice is read once, and under its own name. */
-function walk(root: string, leftOut: string[]): string[] {
-  const seen = new Set(leftOut.filter(isFolder).map((folder) => realpathSync(folder)));
-  seen.delete(realpathSync(root));
+function walk(root: string): string[] {
+  const seen = new Set<string>();
   const starts = [root];
   const read = (folder: string): string[] => {
     const real = realpathSync(folder);
@@ -44,13 +43,18 @@ function walk(root: string, leftOut: string[]): string[] {
   return found.flat();
 }
 
-/** A folder's broken links are listed too, for the caller to refuse. The subfolders in `leftOut` are not read. */
-export function listFiles(targets: string[], leftOut: string[] = []): GivenFile[] {
+/** A folder's broken links are listed too, for the caller to refuse. */
+export function listFiles(targets: string[]): GivenFile[] {
   const locations = [
-    ...new Set(targets.flatMap((target) => (isFolder(target) ? walk(target, leftOut) : [requireFile(target)]))),
+    ...new Set(targets.flatMap((target) => (isFolder(target) ? walk(target) : [requireFile(target)]))),
   ];
   let shared = path.dirname(locations[0] ?? "");
   const isOutside = (location: string): boolean => path.relative(shared, location).startsWith(`..${path.sep}`);
   while (locations.some(isOutside)) shared = path.dirname(shared);
   return locations.map((location) => ({ location, path: path.relative(shared, location).replaceAll(path.sep, "/") }));
+}
+
+export function jsonFiles(targets: string[]): string[] {
+  const locations = listFiles(targets).map(({ location }) => location);
+  return locations.filter((location) => /\.json$/i.test(location) && existsSync(location));
 }

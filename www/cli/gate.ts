@@ -1,9 +1,9 @@
 /** The gate's part of `vera check`: earlier reports, the judge, and the pipeline's message. */
-import { appendFileSync, closeSync, existsSync, openSync } from "node:fs";
+import { appendFileSync, closeSync, openSync } from "node:fs";
 import type { Page } from "playwright-core";
 import type { JudgeSettings, Recipients, Report } from "#core";
 import type { JobOptions } from "../src/engine/job.ts";
-import { listFiles } from "./files.ts";
+import { jsonFiles } from "./files.ts";
 import { handOver, readWith } from "./session.ts";
 import { CommandError } from "./usage.ts";
 
@@ -73,11 +73,7 @@ export async function prepareMessages(values: GateValues, page: Page): Promise<R
 
 /** The reports among the JSON files of these folders. Other files there, such as plans, are named and passed over. */
 export async function readReports(page: Page, targets: string[]): Promise<Report[]> {
-  const locations = listFiles(targets).map(({ location }) => location);
-  const files = await handOver(
-    page,
-    locations.filter((location) => /\.json$/i.test(location) && existsSync(location)),
-  );
+  const files = await handOver(page, jsonFiles(targets));
   const { json, refusals } = await files.evaluate(async (files) => {
     const read = await Promise.allSettled(files.map((file) => window.vera.readReport(file)));
     return {

@@ -37,13 +37,12 @@ async function linkOf(
   const { assets } = await job.report().finally(() => job.close());
   const outlines = assets.map(({ name, folder, video_id }) => ({ name, folder, video_id }));
   const earlier = await findEarlierAttempts(outlines, reports);
-  const [latest] = earlier;
+  // The last check may have been of only some of its attempt's files.
+  const older = earlier.findIndex(({ gate }) => gate.attempt !== earlier[0]?.gate.attempt);
+  const sameAttempt = earlier.slice(0, older < 0 ? undefined : older);
+  const latest = fullest(sameAttempt);
   if (!latest || (latest.gate.status === "CLEARED" && !latest.gate.changes)) return {};
-  // The latest check may have been of only some of its attempt's files.
-  const older = earlier.findIndex(({ gate }) => gate.attempt !== latest.gate.attempt);
-  const twin = earlier
-    .slice(0, older < 0 ? undefined : older)
-    .find((report) => assets.every((asset) => namesakesOf(asset, report).length > 0));
+  const twin = sameAttempt.find((report) => assets.every((asset) => namesakesOf(asset, report).length > 0));
   if (!twin || !(await isUnchanged(twin, assets, job.files, opening)))
     return latest.gate.proceed ? {} : { previous: latest };
   const { attempt, changes, decisions = [] } = twin.gate;
@@ -52,6 +51,14 @@ async function linkOf(
     // The core keeps only those that were made on exactly these files and faults.
     decisions: decisions.filter((decision) => decision.attempt === attempt),
   };
+}
+
+/** The first report, or one that has its very files and more. */
+function fullest([first, ...others]: Report[]): Report | undefined {
+  const extendsIt = ({ assets }: Report, part: Report): boolean =>
+    assets.length > part.assets.length &&
+    part.assets.every(({ sha256 }) => assets.some((asset) => asset.sha256 === sha256));
+  return first && others.reduce((best, report) => (extendsIt(report, best) ? report : best), first);
 }
 
 function namesakesOf({ name, bytes, plan_sha256 }: AssetReport, { assets }: Report): AssetReport[] {
