@@ -9,7 +9,7 @@ use crate::job::{Job, Rules};
 use crate::phrase;
 use crate::plan::Plan;
 use crate::read::format::Format;
-use crate::report::{Excuse, Finding, Severity};
+use crate::report::{Domain, Excuse, Finding, Severity};
 use crate::settings::Settings;
 use crate::stages::Reading;
 
@@ -21,13 +21,23 @@ pub struct Context<'a> {
     pub rules: &'a Rules,
     pub plan: &'a Plan,
     read_unfinished: Cell<bool>,
+    read_damaged: Cell<bool>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(job: &'a Job, index: usize) -> Self {
         let rules = job.rules_of(index);
         let (settings, asset) = (&job.settings, &job.assets[index]);
-        Self { job, settings, index, asset, rules, plan: &rules.plan, read_unfinished: Cell::new(false) }
+        Self {
+            job,
+            settings,
+            index,
+            asset,
+            rules,
+            plan: &rules.plan,
+            read_unfinished: Cell::new(false),
+            read_damaged: Cell::new(false),
+        }
     }
 
     pub fn kind(&self) -> Kind {
@@ -53,6 +63,15 @@ impl<'a> Context<'a> {
 
     pub fn has_read_unfinished(&self) -> bool {
         self.read_unfinished.get()
+    }
+
+    /// Says that the row rests on this track, so that it cannot pass if a part of the track was lost.
+    pub fn rely_on(&self, asset: &Asset, track: Domain) {
+        self.read_damaged.set(self.read_damaged.get() || asset.has_lost_part_of(track));
+    }
+
+    pub fn has_read_damaged(&self) -> bool {
+        self.read_damaged.get()
     }
 
     /// A check's limits: its defaults, under the profile's advice, its hard limits, and the plan.

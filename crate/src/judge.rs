@@ -160,8 +160,10 @@ fn judged(cx: &Context, row: Row, Outcome { measured, mut findings, opinion }: O
     if cx.has_read_unfinished() && result != RowResult::Fail {
         return skipped(row, Skip::not_run("The file is still being read."));
     }
-    let is_partial = gate::carry::track_of(&row.check).is_some_and(|track| cx.asset.has_lost_part_of(track));
-    if is_partial && matches!(result, RowResult::Pass | RowResult::Warn) {
+    if let Some(track) = gate::carry::track_of(&row.check) {
+        cx.rely_on(cx.asset, track);
+    }
+    if cx.has_read_damaged() && matches!(result, RowResult::Pass | RowResult::Warn) {
         return skipped(row, Skip::partly_decoded());
     }
     row

@@ -353,10 +353,12 @@ fn a_skip_does_not_reach_a_file_that_joins_the_job_later() {
 }
 
 #[test]
-fn a_plan_with_null_records_matches_the_reports_of_either_reading() {
+fn null_records_match_absent_ones_only_in_a_report_that_read_them_so() {
     let null = plan(json!({"standards": null}));
-    for judged_by in [null.clone(), plan(json!({}))] {
-        let report = report(render("p", "s", None).plan(judged_by), &[]);
-        assert_eq!(verify::plan_digest(&null, &json!(report)), report.assets[0].plan_sha256);
-    }
+    let matches = |judged_by, version: &str| {
+        let report = Report { vera: version.to_owned(), ..report(render("p", "s", None).plan(judged_by), &[]) };
+        verify::plan_digest(&null, &json!(report)) == report.assets[0].plan_sha256
+    };
+    assert!(matches(null.clone(), "0.2.0") && matches(plan(json!({})), "0.1.0"));
+    assert!(!matches(plan(json!({})), "0.2.0"));
 }

@@ -69,12 +69,13 @@ pub fn verify(json: &Value, files: &[Exhibit]) -> Verification {
     Verification { holds, proceed, verdict: report.ok().map(|report| report.verdict), claims }
 }
 
-/// The digest of a file that reads as a plan. Older reports digest null records as absent, and their plans still match.
+/// The digest of a file that reads as a plan. Reports of 0.1.0 digest null records as absent.
 pub fn plan_digest(plan: &Value, report: &Value) -> Option<String> {
     let digest_of = |json: &Value| Plan::from_json(json).ok().map(|plan| digest::of_value(&plan));
     let without_nulls = plan.as_object()?.clone().into_iter().filter(|(_, value)| !value.is_null()).collect();
     let is_in_report = |digest: &String| {
-        report["assets"].as_array().into_iter().flatten().any(|asset| asset["plan_sha256"] == digest.as_str())
+        let assets = report["assets"].as_array().filter(|_| report["vera"] == "0.1.0");
+        assets.into_iter().flatten().any(|asset| asset["plan_sha256"] == digest.as_str())
     };
     digest_of(plan).map(|digest| digest_of(&without_nulls).filter(is_in_report).unwrap_or(digest))
 }
@@ -198,7 +199,7 @@ fn approval_marks(json: &Value) -> Vec<String> {
 
 fn unowned_approval(report: &Report, case: &Case) -> Vec<String> {
     let decisions = &report.gate.decisions;
-    // In older reports a skip also covers files that joined the job after it.
+    // In reports of 0.1.0 a skip also covers files that joined the job after it.
     let is_cleared = case.without(&decision::skipped_checks(decisions)).status == GateStatus::Cleared;
     let may_proceed = is_cleared || decision::standing(case, decisions).is_some_and(|(_, goes)| goes);
     let invalid = decisions.iter().filter_map(|decision| decision.request.validate().err()).map(|error| error.0);

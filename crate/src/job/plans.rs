@@ -76,8 +76,11 @@ fn by_name(job: &Job, files: &[PlanFile]) -> Assigned {
     let is_other_work = |asset: &Asset, plan: usize| {
         let home = &files[plan].folder;
         let has_nearer_plan = || files.iter().any(|file| file.covers(&asset.folder) && !file.covers(home));
-        let kinds = at_home.get(&plan).filter(|_| *home != asset.folder);
-        kinds.is_some_and(|kinds| kinds.contains(&asset.named_kind()) || has_nearer_plan())
+        let is_media = |kind: &Kind| matches!(kind, Kind::Video | Kind::Audio);
+        let Some(kinds) = at_home.get(&plan).filter(|_| *home != asset.folder) else { return false };
+        // Copy beside a plan does not keep it from its render.
+        let needs_this_one = is_media(&asset.named_kind()) && !kinds.iter().any(is_media);
+        kinds.contains(&asset.named_kind()) || has_nearer_plan() && !needs_this_one
     };
     let own = |(index, asset): (usize, &Asset)| {
         let lead = &job.assets[job.media_of(index).unwrap_or(index)];

@@ -98,14 +98,18 @@ fn a_plan_is_not_lent_to_other_work_of_the_same_name() {
     assert_eq!(with(&[("plans/clip.plan.json", X), ("b/plan.json", TIKTOK)]), "x x x x");
     let apart = job(&["a/clip.mp4", "subs/clip.srt", "other.mp4"], &[("a/clip.plan.json", X), ("plan.json", TIKTOK)]);
     assert_eq!(profiles(&apart.unwrap()), ["x", "x", "tiktok"]);
+    let with_copy = job(&["clip.md", "render/clip.mp4"], &[("clip.plan.json", X), ("render/plan.json", TIKTOK)]);
+    assert_eq!(profiles(&with_copy.unwrap()), ["x", "x"]);
 }
 
 #[test]
 fn another_jobs_thumbnail_does_not_stand_in_for_a_missing_one() {
     let apart = job(&["b/2.mp4", "a/1.mp4", "a/cover.png"], &[("b/2.plan.json", X), ("a/1.plan.json", X)]).unwrap();
     assert_eq!([0, 1].map(|asset| result(&apart, asset, "thumbnail.variants")), [Some(RowResult::Uncertain), None]);
-    let shared = job(&["2.mp4", "1.mp4", "cover.png"], &[("2.plan.json", X), ("1.plan.json", X)]).unwrap();
-    assert_eq!([0, 1].map(|asset| result(&shared, asset, "thumbnail.variants")), [None, None]);
+    for cover in ["cover.png", "thumbs/cover.png"] {
+        let shared = job(&["2.mp4", "1.mp4", cover], &[("2.plan.json", X), ("1.plan.json", X)]).unwrap();
+        assert_eq!([0, 1].map(|asset| result(&shared, asset, "thumbnail.variants")), [None, None]);
+    }
 }
 
 #[test]

@@ -20,7 +20,8 @@ pub fn are_equal(one: &[Word], other: &[Word]) -> bool {
 
 /// The words that are no part of a figure, run together. Cents imply their currency.
 pub fn other_words(one: &[Word], other: &[Word]) -> [String; 2] {
-    let in_cents = one.iter().chain(other).any(is_hundredth);
+    let names_currency = |words: &[Word]| words.iter().any(|word| CURRENCIES.contains(&word.key.as_str()));
+    let in_cents = one.iter().chain(other).any(is_hundredth) && !(names_currency(one) && names_currency(other));
     [one, other].map(|words| {
         let is_part = |at: usize| {
             let key = words[at].key.as_str();

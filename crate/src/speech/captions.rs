@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::words::without_labels;
 use crate::Span;
 use crate::checks::Skip;
-use crate::checks::captions::rolling::repeated_bytes;
+use crate::checks::captions::rolling::{is_rolling, repeated_bytes};
 use crate::context::Context;
 use crate::read::captions::{CaptionTrack, Cue};
 use crate::read::format::Format;
@@ -40,11 +40,14 @@ impl<'a> Dialogue<'a> {
         cues.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
         let (mut lines, mut music, mut text) = (Vec::new(), Vec::new(), String::new());
         let mut before: Option<&Cue> = None;
+        let is_rolling = is_rolling(track);
         for cue in cues {
             let said = without_labels(&cue.text, &LABEL_BRACKETS);
             if said.contains(char::is_alphanumeric) {
                 let start = text.len();
-                text += &said[before.map_or(0, |before| repeated_bytes(before, cue))..];
+                // Outside rolling captions, a line that starts with the last one's words says them again.
+                let is_shown_again = |bytes: &usize| is_rolling || !cue.text[*bytes..].starts_with(' ');
+                text += &said[before.map(|before| repeated_bytes(before, cue)).filter(is_shown_again).unwrap_or(0)..];
                 lines.push(Line { cue, bytes: start..text.len(), is_sung: cue.text.contains(MUSIC_NOTES) });
                 text.push('\n');
             } else if cue.text.contains(MUSIC_NOTES) && cue.span.seconds() > 0.0 {

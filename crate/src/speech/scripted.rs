@@ -43,7 +43,11 @@ fn in_scenes(narration: &Narration, plan: &Plan, slack_s: f64, transcript: &Tran
     for run in &scripted {
         let scenes = narration.scenes.iter().filter(|(_, scene)| run.contains(scene.start));
         let script: Vec<Word> = scenes.flat_map(|(bytes, _)| words(&narration.said[bytes.clone()])).collect();
-        let edge = |time, opens| Edge { words: &transcript.words, script: &script, time, opens, slack_s }.cut();
+        let edge = |time: f64, opens| {
+            let mut at_edge = plan.scenes.iter().filter(|scene| time == if opens { scene.start } else { scene.end });
+            let is_silent = at_edge.any(|scene| scene.script.as_ref().is_some_and(|script| script.trim().is_empty()));
+            Edge { words: &transcript.words, script: if is_silent { &[] } else { &script }, time, opens, slack_s }.cut()
+        };
         let first = edge(run.start, true);
         is_kept[first..edge(run.end, false).max(first)].fill(true);
     }
@@ -69,9 +73,6 @@ impl Edge<'_> {
     /// that a line that is said too early or late is reported as that.
     fn cut(&self) -> usize {
         let (count, on_time) = (self.words.len(), self.words_before(self.time));
-        if self.script.is_empty() {
-            return on_time;
-        }
         let earliest = self.words_before(self.time - self.slack_s).min(on_time);
         let latest = self.words_before(self.time + self.slack_s).max(on_time);
         let runs_on = |next: &usize| {
@@ -85,6 +86,9 @@ impl Edge<'_> {
             let inside = (earliest + 1..=on_time).rev().take_while(runs_on).count();
             (on_time - inside..latest + 1, latest + 1..count.min(latest + self.script.len()) + 1)
         };
+        if self.script.is_empty() {
+            return if self.opens { near.end - 1 } else { near.start };
+        }
         let wanted = self.inward(self.script);
         let wanted = &wanted[..wanted.len().min(EDGE_SOUNDS)];
         let best = |cuts: Range<usize>, least: f64| {

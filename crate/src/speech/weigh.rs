@@ -158,10 +158,14 @@ impl Evidence<'_> {
         self.heard.is_empty() && self.written.len() <= 2 && self.written.iter().all(is_small)
     }
 
-    /// The "d" of "I'd".
+    /// The "d" of "I'd", and the "No." of "No. 1".
     fn is_contraction(&self) -> bool {
         let ([written], [heard]) = (self.written, self.heard) else { return false };
-        matches!((&*written.key, &*heard.key), ("d", "would" | "had" | "did") | ("would" | "had" | "did", "d"))
+        match (&*written.key, &*heard.key) {
+            ("d", "would" | "had" | "did") | ("would" | "had" | "did", "d") => true,
+            ("no", "number") | ("number", "no") => self.written_next.first().is_some_and(|next| next.is_number),
+            _ => false,
+        }
     }
 
     fn is_negated(&self) -> bool {
@@ -326,5 +330,15 @@ mod tests {
     fn a_small_word_may_be_swallowed_but_no_other() {
         assert_weighs(Unsure, &[("then you press it", "then press it"), ("slow but we won", "slow won")]);
         assert_weighs(Sure, &[("it is free today", "it is today"), ("we can not go", "we can go")]);
+    }
+
+    #[test]
+    fn no_before_a_figure_may_be_either_word() {
+        assert_weighs(Same, &[("No. Ninety percent agree", "No. 90% agree"), ("we are No. 1", "we are number one")]);
+    }
+
+    #[test]
+    fn cents_do_not_hide_another_currency() {
+        assert!(weight("just four euros and ninety-nine cents", Take::of("just $4.99")) >= Unsure);
     }
 }

@@ -129,15 +129,12 @@ fn pieces(text: &str) -> Vec<Word> {
     pieces
 }
 
-/// What is said for a word, where that depends on the text around it: "#1", "No. 1", "9:00".
+/// What is said for a word, where that depends on the text around it: "#1", "9:00".
 fn said_between(before: &str, word: &str, after: &str) -> String {
     let is_digit = |letter: char| letter.is_ascii_digit();
     let follows_the_hour = before.strip_suffix(':').is_some_and(|hour| hour.ends_with(is_digit));
     match word {
         "#" if after.starts_with(is_digit) => "number".to_owned(),
-        "no" if after.strip_prefix('.').is_some_and(|rest| rest.trim_start_matches(' ').starts_with(is_digit)) => {
-            "number".to_owned()
-        }
         _ => said(word.strip_prefix("00").filter(|_| follows_the_hour).unwrap_or(word)),
     }
 }

@@ -76,6 +76,7 @@ pub fn of<'a>(cx: &Context, media: &Context<'a>) -> Result<&'a Voice, Skip> {
     if !media.asset.has_sound() {
         return Err(Skip::not_applicable(format!("{} has no sound track.", media.asset.name)));
     }
+    cx.rely_on(media.asset, crate::report::Domain::Audio);
     match readings.container.fault().filter(|_| readings.voice.data().is_none()) {
         Some(fault) => Err(Skip::not_run(format!("{} could not be listened to. {fault}", media.asset.name))),
         None => cx.read(&readings.voice),

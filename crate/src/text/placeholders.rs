@@ -43,7 +43,7 @@ pub fn find(text: &str) -> Vec<Range<usize>> {
     find_where(text, is_leftover)
 }
 
-/// The same on screen, where a bare sign is more often a chart's unit or a prompt than a lost amount.
+/// The same on screen, where a bare sign may be a chart's unit or a prompt.
 pub fn on_screen(text: &str) -> Vec<Range<usize>> {
     find_where(text, |around| is_leftover(around) && (!is_sign(around.key(0)) || around.wants_an_amount()))
 }
@@ -149,11 +149,14 @@ impl Around<'_> {
     fn wants_an_amount(&self) -> bool {
         let (before, after) = (self.key(-1), self.key(1));
         let line_so_far = self.token(0).and_then(|own| self.text[..own.range.start].rsplit('\n').next());
-        let is_led = BEFORE_AMOUNTS.split(' ').any(|word| word == before)
-            || before == ":" && matches!(self.key(-2), "price" | "total" | "cost" | "discount");
+        let is_led = BEFORE_AMOUNTS.split(' ').any(|word| word == before) || before == ":";
         let is_prompt =
             self.key(0) == "$" && !after.is_empty() && line_so_far.is_some_and(|line| line.trim().is_empty());
-        matches!(after, "off" | "discount") || is_led && !is_prompt && !matches!(after, "of" | "change")
+        let is_unit = before == ","
+            || matches!(self.key(-2), "unit" | "units")
+            || matches!(after, "of" | "change")
+            || scale(after).is_some();
+        matches!(after, "off" | "discount" | "per") || (is_led || is_currency(self.key(0))) && !is_prompt && !is_unit
     }
 
     fn stands_for_an_amount(&self) -> bool {
@@ -206,8 +209,8 @@ fn lacks_its_number(around: &Around) -> bool {
     !(follows_a_number || leads_a_number || names_the_unit || is_joined(-1, before) || is_joined(0, after))
 }
 
-fn is_sign(key: &str) -> bool {
-    key == "%" || is_currency(key)
+pub fn is_sign(key: &str) -> bool {
+    key.chars().count() == 1 && (key == "%" || is_currency(key))
 }
 
 fn is_currency(key: &str) -> bool {

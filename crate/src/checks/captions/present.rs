@@ -1,6 +1,7 @@
 use crate::checks::prelude::*;
 use crate::read::captions::samples::Coding;
 use crate::read::captions::{CaptionTrack, language};
+use crate::speech::captions::is_forced;
 use crate::stages::captions;
 
 /// Fails a video that lacks the captions that the plan requires, or whose only caption tracks are disabled.
@@ -40,7 +41,7 @@ impl Check for Present {
             return Err(Skip::not_applicable("There are no captions, and the plan does not require any."));
         }
         let mut tracks: Vec<&CaptionTrack> = captions::tracks(cx)?.iter().collect();
-        for sidecar in &sidecars {
+        for sidecar in sidecars.iter().filter(|sidecar| !is_forced(sidecar)) {
             tracks.extend(&cx.read(&sidecar.asset.readings.captions)?.tracks);
         }
         tracks.retain(|track| track.worded_cues().next().is_some());
@@ -74,8 +75,8 @@ impl Check for Present {
         } else if is_required && !is_one_on {
             let message =
                 format!("The plan requires captions, and {} has no caption file or track with cues.", cx.asset.name);
-            let fix =
-                "Give an SRT or WebVTT file named after it, such as clip.srt beside clip.mp4, or add a caption track.";
+            let fix = "Give an SRT or WebVTT file named after it, such as clip.srt beside clip.mp4, or add a caption track. \
+                Forced captions do not count.";
             findings.push(Finding::new(Severity::Fail, message, fix));
         }
         let unread_languages = unread.iter().filter_map(|track| language::tag(track.language.as_deref()?));
@@ -157,5 +158,12 @@ mod tests {
         let plan = json!({"limits": {"captions.present": {"languages": ["en"]}}});
         assert_eq!(episode().plan(plan).row::<Present>().result, Fail);
         assert_eq!(episode().try_row::<Present>(), None);
+    }
+
+    #[test]
+    fn forced_captions_are_not_the_required_ones() {
+        let job = || with_sidecar("clip.en.forced.srt", "Hello");
+        let required = job().plan(json!({"require": ["captions.present"]}));
+        assert_eq!([job(), required].map(|job| job.row::<Present>().result), [Pass, Fail]);
     }
 }

@@ -202,12 +202,15 @@ impl<'a> Track<'a> {
         let music = Span::merged(self.dialogue.music.iter().map(|cue| shift.undone(*cue)), 0.0);
         let unworded = self.speech_outside(&Span::merged(self.mended(shift), 0.0));
         let sung: Vec<Span> = unworded.into_iter().flat_map(|span| overlaps(&music, span)).collect();
-        let (first, seconds) = (*sung.first()?, phrase::seconds(total_seconds(sung)));
+        let (first, seconds) = (*sung.first()?, total_seconds(sung));
+        let coverage = self.coverage(shift) - seconds / total_seconds(self.voice.speech.clone());
+        let severity = if coverage < self.limits.min_coverage { Severity::Uncertain } else { Severity::Note };
+        let seconds = phrase::seconds(seconds);
         let message = format!(
             "{seconds} of voice under cues of music was taken for singing, first at {}.",
             self.cx.place(first.start)
         );
-        let finding = Finding::new(Severity::Note, message, "If it is speech, add cues for its words.");
+        let finding = Finding::new(severity, message, "Listen to it. If it is speech, add cues for its words.");
         Some(self.dialogue.on_track(finding.during(first)))
     }
 
@@ -464,11 +467,14 @@ mod tests {
     }
 
     #[test]
-    fn a_voice_under_a_cue_of_notes_is_noted_as_singing() {
+    fn a_voice_under_a_cue_of_notes_is_noted_and_much_of_it_needs_a_listener() {
         for text in ["♪♪", "[♪ upbeat song ♪]"] {
             let row = with(2, (6.7, 9.4, text));
-            assert_eq!((row.result, only(&row).0, only(&row).1), (RowResult::Pass, Severity::Note, 6.8), "{text}");
+            assert_eq!((row.result, only(&row).1), (RowResult::Uncertain, 6.8), "{text}");
         }
+        let take = Take::of(&format!("{}|1 La la la.", "word ".repeat(100)));
+        let job = Fixture::of("clip.srt", cues(None, &[(1.0, 41.0, "Words."), (42.0, 43.2, "♪♪")]));
+        assert_eq!(only(&job.and("clip.mp4", take.untranscribed()).row::<CaptionSync>()).0, Severity::Note);
     }
 
     #[test]
@@ -508,5 +514,27 @@ mod tests {
             assert!((start - moved[late.start].0).abs() < 0.001 && message.contains("2 s after"), "{message}");
             assert_eq!(message.contains("throughout"), late.len() == 20, "{message}");
         }
+    }
+
+    #[test]
+    fn cues_do_not_pass_against_sound_that_was_partly_lost() {
+        let result = |damaged: Vec<Span>| {
+            let job = Fixture::of("clip.srt", cues(None, &CUES)).and("clip.mp4", |readings| {
+                Take::of(SAID).untranscribed()(readings);
+                let mut decoded = crate::stages::sound::DecodedSound { damaged, ..Default::default() };
+                decoded.sound.span = Span::new(0.0, Take::of(SAID).voice.seconds());
+                readings.sound = Reading::Done(decoded);
+            });
+            job.row::<CaptionSync>().result
+        };
+        assert_eq!([vec![], vec![Span::new(5.6, 6.5)]].map(result), [RowResult::Pass, RowResult::NotRun]);
+    }
+
+    #[test]
+    fn a_cue_may_start_with_the_words_of_the_last() {
+        let take = Take::of("Thank you very much Thank you very much for coming");
+        let list = [(1.0, 2.6, "Thank you very much"), (2.6, 5.0, "Thank you very much for coming")];
+        let row = Fixture::of("clip.srt", cues(None, &list)).and("clip.mp4", take.readings()).row::<CaptionSync>();
+        assert_eq!(row.findings, []);
     }
 }

@@ -55,6 +55,7 @@ impl Check for Banned {
         }
         in_speech
             .extend(cx.asset.readings.transcript.done().into_iter().flat_map(|it| heard::findings(cx, it, &phrases)));
+        in_speech.extract_if(.., |it| it.severity == Severity::Fail).for_each(|it| sightings.add_finding(it));
         let mut outcome = sightings.outcome(passages.missing)?;
         outcome
             .findings

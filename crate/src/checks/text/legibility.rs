@@ -163,7 +163,10 @@ impl Judge<'_> {
         let whole = match self.after_the_end(text) {
             Some(finding) => vec![("late".to_owned(), Some(finding))],
             None => vec![
-                ("absent".to_owned(), self.absent(text).or_else(|| self.altered(text))),
+                (
+                    "absent".to_owned(),
+                    self.absent(text).or_else(|| self.altered(text)).or_else(|| self.only_quoted(text)),
+                ),
                 ("elsewhere".to_owned(), self.elsewhere(text)),
                 (format!("small {size_kind:?}"), self.too_small(text).or_else(|| self.too_small_on_a_phone(text))),
                 ("unsized".to_owned(), self.of_unknown_size(text)),
@@ -224,6 +227,18 @@ impl Judge<'_> {
                     format!("{words} is declared{since}, but is not on screen{}.", instead.unwrap_or_default());
                 Finding::new(Severity::Fail, message, "Put the text in the render, or correct the plan's `texts`.")
             }
+        })
+    }
+
+    /// Without a box, nothing tells a declared phrase from a subtitle that holds it.
+    fn only_quoted(&self, text: &ShownText) -> Option<Finding> {
+        let is_unplaced = text.declared?.region.is_none() && self.screen.is_read_whole;
+        let line = text.main_line().filter(|_| is_unplaced && shown::word_count(text.words) >= 2.0)?;
+        let length = |words: &str| matching::letters(words).len();
+        text.lines.iter().all(|line| length(&line.text) > 2 * length(text.words)).then(|| {
+            let (words, since, line) = (phrase::quoted(text.words), self.since(text), phrase::quoted(&line.text));
+            let message = format!("{words} is declared{since}, and was found only within the longer line {line}.");
+            Finding::new(Severity::Uncertain, message, "If that line is meant, declare all of it, or give its `box`.")
         })
     }
 

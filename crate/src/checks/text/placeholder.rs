@@ -9,8 +9,8 @@ use crate::text::{self, Origin, Passage, Place, placeholders};
 ///
 /// That is lorem ipsum, TBD, XXX, merge tags such as `{{name}}`, fields such as `[First Name]`, "undefined", NaN, a € or %
 /// with no number, and "Media Offline". Copy and captions are always read, and a deep check reads the screen and listens
-/// for filler. Scripts, styles and code samples are not copy. On screen, code is only noted, and a bare sign fails
-/// only where an amount is wanted, as in "Save % today".
+/// for filler. Scripts, styles and code samples are not copy. On screen, code is only noted, and a sign may be a
+/// chart's unit or a prompt.
 ///
 /// Example: "“{{first_name}}” on line 3 is a placeholder."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +26,12 @@ impl Check for Placeholder {
     const DOMAIN: Domain = Domain::Visual;
 
     fn applies(cx: &Context) -> bool {
-        text::has_words(cx) && (cx.kind() != Kind::Audio || Self::called_for(cx))
+        match cx.kind() {
+            Kind::Audio => Self::called_for(cx),
+            // A data file may well hold a template.
+            Kind::Document => text::has_words(cx) && cx.plan_requires(Self::ID),
+            _ => text::has_words(cx),
+        }
     }
 
     fn called_for(cx: &Context) -> bool {
@@ -52,8 +57,7 @@ impl Check for Placeholder {
                     in_code.get_or_insert_with(|| code_note(cx, words, &passage.place_of(&range)));
                     continue;
                 }
-                let fault =
-                    if passage.text[range.clone()].chars().all(is_sign) { "has no number with it." } else { fault };
+                let fault = if placeholders::is_sign(words) { "has no number with it." } else { fault };
                 let fix = "Put in the real words or value. If it is meant, list it under this check's `allow`.";
                 sightings.add(cx, passage, range, fault, fix);
             }
@@ -76,10 +80,6 @@ fn code_note(cx: &Context, words: &str, place: &Place) -> Finding {
         .filter(|_| cx.kind() != Kind::Image)
         .into_iter()
         .fold(Finding { region: place.region, ..note }, Finding::during)
-}
-
-fn is_sign(c: char) -> bool {
-    c == '%' || text::figures::CURRENCY_SIGNS.contains(&c)
 }
 
 fn find(passage: &Passage) -> Vec<std::ops::Range<usize>> {
@@ -157,13 +157,16 @@ mod tests {
     }
 
     #[test]
-    fn a_sign_on_screen_fails_only_where_an_amount_is_wanted() {
+    fn a_bare_sign_on_screen_fails_unless_it_is_a_unit_or_a_prompt() {
         for text in
             ["% of respondents", "Growth %", "% change", "$ npm install", "Revenue, $ millions", "From % of sales"]
         {
             assert_eq!(on_screen(text), RowResult::Pass, "{text}");
         }
         for text in ["Save % today", "Now % off", "Only €", "Price: $", "Sales grew % this year", "Revenue up NaN%"] {
+            assert_eq!(on_screen(text), RowResult::Fail, "{text}");
+        }
+        for text in ["€ per month", "Revenue: €", "Price €", "Nur €", "Growth: %"] {
             assert_eq!(on_screen(text), RowResult::Fail, "{text}");
         }
     }
@@ -178,5 +181,19 @@ mod tests {
         for text in ["Hello {name}", "Total = NaN", "Hi undefined; see item(s)", "let a = \"Lorem ipsum\";", "{{a}}"] {
             assert_eq!(on_screen(text), RowResult::Fail, "{text}");
         }
+        for text in ["Swipe up => {{link}}", "Hi {{first_name}} ()", "<b>{{name}}</b>", "== Media Offline =="] {
+            assert_eq!(on_screen(text), RowResult::Fail, "{text}");
+        }
+    }
+
+    #[test]
+    fn json_is_searched_only_when_the_check_is_required() {
+        let result = |plan| {
+            let template = crate::read::document::Document::of_json(br#"{"greeting": "Hi {{name}}"}"#).unwrap();
+            let job = Fixture::of("a.json", |readings| readings.document = crate::stages::Reading::Done(template));
+            job.plan(plan).try_row::<Placeholder>().map(|row| row.result)
+        };
+        let plans = [json!({"banned": ["cheap"]}), json!({"require": ["text.placeholder"]})];
+        assert_eq!(plans.map(result), [None, Some(RowResult::Fail)]);
     }
 }

@@ -45,6 +45,11 @@ impl Sightings {
         }
     }
 
+    pub fn add_finding(&mut self, finding: Finding) {
+        self.groups.push(vec![finding]);
+        self.count += 1;
+    }
+
     /// With words `missing` there can be a failure, but no pass.
     pub fn outcome(self, missing: Option<Skip>) -> Result<Outcome, Skip> {
         let mut findings: Vec<Finding> = self.groups.into_iter().flat_map(|group| merged(group, LISTED)).collect();

@@ -74,7 +74,9 @@ fn variants<'a>(cx: &Context<'a>) -> (Vec<Context<'a>>, Vec<&'a str>) {
 
 /// Whether another plan has the file. Two plans side by side can share a thumbnail.
 fn is_anothers(cx: &Context, file: &Context) -> bool {
-    !cx.shares_plan_with(file) && (file.asset.folder != cx.asset.folder || !is_thumbnail(file))
+    let is_beside = |index: usize| cx.job.assets[index].folder == cx.asset.folder;
+    let is_shared = || (is_beside(file.index) || is_beside(cx.job.main_of(file.index))) && is_thumbnail(file);
+    !cx.shares_plan_with(file) && !is_shared()
 }
 
 fn not_judged(file: &Context) -> Finding {

@@ -149,4 +149,10 @@ mod tests {
         take.transcript.unheard = vec![Span::new(1.6, 4.0)];
         assert_eq!(result("cheap", take), Uncertain);
     }
+
+    #[test]
+    fn what_is_heard_fails_though_the_screen_is_unread() {
+        let job = Fixture::of("clip.mp4", Take::of("It is one hundred percent safe.").readings());
+        assert_eq!(job.plan(json!({"banned": ["100% safe"]})).row::<Banned>().result, Fail);
+    }
 }

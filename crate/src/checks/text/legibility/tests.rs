@@ -161,6 +161,8 @@ fn a_subtitle_with_the_same_words_is_not_the_declared_text() {
     }
     let lacking = judged(showing(HD, vec![said()]), json!({"text": "Save money", "role": "label"}));
     assert_says(lacking, RowResult::Fail, "not on screen");
+    let unplaced = judged(showing(HD, vec![said()]), json!({"text": "Save money", "role": "label", "box": null}));
+    assert_says(unplaced, RowResult::Uncertain, "only within the longer line");
     let lines = vec![line("Save 45% on bikes until Friday"), subtitle("you get 40% off")];
     assert_says(judged(showing(HD, lines), json!({"text": "Save 40% on bikes until Friday"})), RowResult::Fail, "“40”");
 }

@@ -8,7 +8,9 @@ const LISTING: usize = 2;
 /// Whether this byte of a block of lines is in code.
 pub fn holds(block: &str, byte: usize) -> bool {
     let start = block[..byte].rfind('\n').map_or(0, |at| at + 1);
-    block[start..].lines().next().is_some_and(is_code) || block.lines().filter(|line| is_code(line)).count() >= LISTING
+    // Copy has arrows and tags too, so a mark counts only in a listing.
+    let may_be_code = |line: &&str| is_code(line) || MARKS.iter().any(|mark| line.contains(mark));
+    block[start..].lines().next().is_some_and(is_code) || block.lines().filter(may_be_code).count() >= LISTING
 }
 
 fn is_code(line: &str) -> bool {
@@ -17,5 +19,6 @@ fn is_code(line: &str) -> bool {
     let assigns = line.split_once('=').is_some_and(|(name, _)| is_name(name) && !name.contains(['?', '/']));
     let is_statement =
         line.split(' ').next().is_some_and(|first| KEYWORDS.contains(&first)) && line.contains(['=', ';', '(', '"']);
-    assigns || is_statement || line.ends_with(" {") || MARKS.iter().any(|mark| line.contains(mark))
+    let calls = line.split_once('(').is_some_and(|(name, _)| is_name(name) && !name.ends_with(' '));
+    assigns || is_statement || line.ends_with(" {") || calls && line.ends_with([')', ';'])
 }

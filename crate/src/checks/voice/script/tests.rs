@@ -177,3 +177,14 @@ fn speech_that_was_not_made_out_matters_only_where_words_are_wanted() {
     let job = Fixture::of("clip.mp4", take().readings()).plan(json!({"terms": ["Northwind"]}));
     assert_eq!(job.settings(|settings| settings.deep = true).row::<Script>().result, RowResult::Uncertain);
 }
+
+#[test]
+fn free_speech_may_run_on_into_a_silent_scene_but_not_start_there() {
+    let result = |said| {
+        let scenes = json!([{"comp_id": "free", "start": 0, "end": 2.9}, {"comp_id": "silent", "start": 2.9, "end": 8, "script": ""},
+            {"comp_id": "last", "start": 8, "end": 12, "script": "We ride back."}]);
+        Fixture::of("clip.mp4", Take::of(said).readings()).plan(json!({"scenes": scenes})).row::<Script>().result
+    };
+    assert_eq!(result("Some people like the long river. |5 We ride back."), RowResult::Pass);
+    assert_eq!(result("|2 Some people like the long river. |3 We ride back."), RowResult::Fail);
+}
