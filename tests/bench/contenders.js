@@ -74,6 +74,17 @@ export function bareDecoding(file) {
   });
 }
 
+export function hashing(file) {
+  return withEngine(async ({ page }) => {
+    await page.locator("input").setInputFiles(file);
+    return page.locator("input").evaluate(async ({ files }) => {
+      const start = performance.now();
+      await window.vera.digestCopy(files[0]);
+      return { seconds: (performance.now() - start) / 1000 };
+    });
+  });
+}
+
 /** Runs `work`, and gives the peak of the memory that the browser's processes hold for themselves. Linux only. */
 export async function withPeakMemory(browser, work) {
   const session = await browser.newBrowserCDPSession();

@@ -4,8 +4,8 @@ import path from "node:path";
 import { openSite } from "../support/browser.js";
 import { scratch } from "../support/media.js";
 import { exported, verdictOf, visit } from "../support/page.js";
-import { inBrowser, withPeakMemory } from "./contenders.js";
-import { expect, printTable } from "./figures.js";
+import { hashing, inBrowser, withPeakMemory } from "./contenders.js";
+import { expect, printTable, ratio } from "./figures.js";
 import { SMALL, padded, repeated, video } from "./media.js";
 
 const BATCH_FILES = 500;
@@ -45,7 +45,9 @@ async function pastFourGigabytes(minute) {
   const piece = padded(minute, { seconds: 6, megabits: 600 });
   const file = repeated(piece, 10);
   try {
-    return row(`A minute of 1080p in ${(statSync(file).size / 1e9).toFixed(1)} GB`, 60, await check(file));
+    const [whole, { seconds }] = [await check(file), await hashing(file)];
+    const note = `reading and hashing it alone: ${ratio(seconds, whole.seconds)} the time`;
+    return row(`A minute of 1080p in ${(statSync(file).size / 1e9).toFixed(1)} GB`, 60, { ...whole, note });
   } finally {
     rmSync(file);
   }
