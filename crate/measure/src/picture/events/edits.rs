@@ -1,5 +1,6 @@
 //! Cuts, and the shots that are too short to be meant.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::picture::change::REACH;
@@ -19,8 +20,10 @@ pub struct Edits {
 impl Picture {
     pub fn edits(&self) -> Edits {
         let count = self.frames.len();
-        let jumps: Vec<usize> = (1..count).filter(|frame| self.jumps_at(*frame)).collect();
         let is_brief = |shot: &Range<usize>| shot.len() < REACH && self.span(shot.clone()).seconds() <= LONGEST_STRAY_S;
+        let runs = (1..count).flat_map(|start| (start + 1..count.min(start + REACH)).map(move |end| start..end));
+        let detours = runs.filter(|run| self.is_detour(run) && is_brief(run)).flat_map(|run| [run.start, run.end]);
+        let jumps: BTreeSet<usize> = (1..count).filter(|frame| self.jumps_at(*frame)).chain(detours).collect();
         let mut edits = Edits::default();
         let mut bounds = jumps.iter().copied().peekable();
         while let Some(start) = bounds.next() {
@@ -65,6 +68,19 @@ impl Picture {
         is_another_picture || is_jump_cut || leaps && is_large && !races(frame - 1) && !races(frame + 1)
     }
 
+    /// Whether the picture loses its outlines for these frames and then comes back. Fast motion hides the two jumps.
+    fn is_detour(&self, run: &Range<usize>) -> bool {
+        let change = |frame: usize| &self.frames[frame].change;
+        let (leaving, back) = (change(run.start), change(run.end));
+        let (away, likeness) = (leaving.novelty[0].min(back.novelty[0]), leaving.likeness.max(back.likeness));
+        let mut beside = [run.start - 1, run.end + 1].into_iter().filter_map(|frame| self.frames.get(frame));
+        away >= 4.0
+            && likeness < 0.25
+            && leaving.extent.min(back.extent) >= 0.6
+            && back.novelty[run.len()] <= 0.6 * away
+            && beside.all(|stats| stats.change.likeness > likeness + 0.2)
+    }
+
     /// The same outlines, lighter or darker: a flash, a lamp, a step of a fade.
     fn is_relit(&self, frame: usize) -> bool {
         let (before, stats) = (&self.frames[frame - 1], &self.frames[frame]);
@@ -94,5 +110,29 @@ impl Picture {
         let is_flash =
             is_lighter && (first.tones.luma > 0.85 && first.tones.contrast < 0.12 || first.change.likeness > 0.25);
         is_flash || self.frames[shot.clone()].iter().all(|stats| stats.fill.is_some())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::picture::FrameStats;
+
+    /// Strays in fast motion, where frame 10 is unlike both its neighbours, which are `apart` in novelty.
+    fn strays(apart: f32) -> Vec<(usize, usize)> {
+        let fast =
+            Change { motion: 20.0, extent: 0.9, novelty: [6.0, 8.0, 9.0, 10.0], likeness: 0.5, ..Change::default() };
+        let mut frames = vec![FrameStats { change: fast, ..FrameStats::default() }; 20];
+        frames[10].change = Change { motion: 32.0, novelty: [11.0; REACH], likeness: 0.0, ..fast };
+        frames[11].change = Change { novelty: [11.0, apart, 9.0, 10.0], ..frames[10].change };
+        let times = (0..20).map(|frame| f64::from(frame) / 25.0).collect();
+        let edits = Picture { times, end: 0.8, frames, ..Picture::default() }.edits();
+        assert!(edits.cuts.is_empty());
+        edits.strays.iter().map(|stray| (stray.start, stray.end)).collect()
+    }
+
+    #[test]
+    fn in_fast_motion_a_frame_is_stray_when_the_picture_comes_back() {
+        assert_eq!([strays(5.0), strays(14.0)], [vec![(10, 11)], vec![]]);
     }
 }
