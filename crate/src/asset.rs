@@ -106,7 +106,12 @@ impl Asset {
         let is_cut = container.damage.is_some() && (container.index_first.is_none() || container.fragmented);
         match domain {
             Domain::Visual => container.video.first().zip(readings.picture.done()).is_some_and(|(track, seen)| {
-                is_cut || !seen.damaged.is_empty() || seen.picture.times.len() + STRAY_FRAMES < track.frame_times.len()
+                // The screen is read by a second decoder, and one in hardware may fail where the first did not.
+                let is_unread = readings.screen_text.done().is_some_and(|text| text.frames_missed > 0);
+                is_cut
+                    || is_unread
+                    || !seen.damaged.is_empty()
+                    || seen.picture.times.len() + STRAY_FRAMES < track.frame_times.len()
             }),
             Domain::Audio => container.audio.first().zip(readings.sound.done()).is_some_and(|(track, heard)| {
                 is_cut || !heard.damaged.is_empty() || heard.falls_short_of(track.playback.span())

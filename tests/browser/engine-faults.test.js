@@ -59,6 +59,15 @@ test("a decoder that keeps stopping, or gives nothing, is never a pass", async (
   assert.match(await assertIncomplete({ rig: mute }), /gave none of the picture/);
 });
 
+test("text is not cleared in frames that only its own decoder loses", async () => {
+  const isReadingText = () => visit.requests.some((url) => url.includes("/models/ocr"));
+  const given = { decoder: "VideoDecoder", error: "EncodingError", at: 10 };
+  const visit = await site.visit({ rig: failing, given, onCue: isReadingText });
+  const [asset] = (await visit.check([fine], { plan: { require: ["text.watermark"] } })).assets;
+  assertResult(asset, "file.decode", "pass");
+  assert.match(assertResult(asset, "text.watermark", "not_run").reason, /could not be decoded/);
+});
+
 test("a frame that a decoder drops without a word is missed", async () => {
   function dropping({ tamper }) {
     let count = 0;

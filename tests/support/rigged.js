@@ -46,7 +46,7 @@ function tools() {
 }
 
 /** `visit({ rig, onCue })` opens a page whose workers first run `rig(tools, given)`. */
-export async function openRigged() {
+export async function openRigged(browserFlags) {
   const files = sirv(SITE, { dev: true });
   let current = {};
   const server = await listen(async (request, response) => {
@@ -62,7 +62,7 @@ export async function openRigged() {
     const rigging = `(${current.rig})((${tools})(), ${JSON.stringify(current.given)});`;
     response.writeHead(200, { "content-type": "text/javascript" }).end(rigging + readFileSync(SITE + url));
   });
-  const browser = await launchBrowser();
+  const browser = await launchBrowser(browserFlags);
   let page;
 
   /** By default only the first cue of a name is answered with true. `refused` matches what the server withholds. */
@@ -72,8 +72,9 @@ export async function openRigged() {
     page = await browser.newPage();
     await page.goto(`${server.origin}/headless.html`);
     const choose = (paths) => page.locator("input").setInputFiles(paths);
-    const run = () => page.locator("input").evaluate((input) => window.vera.check([...input.files]));
-    return { page, cues, requests, choose, run, check: (paths) => choose(paths).then(run) };
+    const run = (settings) =>
+      page.locator("input").evaluate((input, given) => window.vera.check([...input.files], given), settings);
+    return { page, cues, requests, choose, run, check: (paths, settings) => choose(paths).then(() => run(settings)) };
   }
   return { visit, close: () => (server.close(), browser.close()) };
 }

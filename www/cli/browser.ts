@@ -58,12 +58,12 @@ function findBrowser(): string {
   );
 }
 
-export async function launchBrowser(): Promise<Browser> {
+export async function launchBrowser(moreFlags: string[] = []): Promise<Browser> {
   const executablePath = findBrowser();
   // Chromium refuses to start its sandbox as root.
   const chromiumSandbox = process.getuid?.() !== 0 && !process.env.VERA_NO_SANDBOX;
   try {
-    return await chromium.launch({ executablePath, chromiumSandbox, args: FLAGS });
+    return await chromium.launch({ executablePath, chromiumSandbox, args: [...FLAGS, ...moreFlags] });
   } catch (error) {
     const cause = (error as Error).message.split("\n")[0];
     const advice = chromiumSandbox ? " In a container that allows no sandbox, set VERA_NO_SANDBOX=1." : "";

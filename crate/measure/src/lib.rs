@@ -10,6 +10,7 @@ pub mod image;
 pub mod ocr;
 pub mod picture;
 pub mod region;
+pub mod series;
 pub mod sound;
 pub mod span;
 pub mod statistics;

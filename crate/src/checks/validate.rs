@@ -8,6 +8,13 @@ pub fn above_zero(limits: &[(&str, impl Into<Option<f64>> + Copy)]) -> Result<()
     }
 }
 
+pub fn not_negative(limits: &[(&str, f64)]) -> Result<(), String> {
+    match limits.iter().find(|(_, value)| *value < 0.0) {
+        Some((name, _)) => Err(format!("{name} cannot be negative")),
+        None => Ok(()),
+    }
+}
+
 pub fn shares(limits: &[(&str, f64)]) -> Result<(), String> {
     match limits.iter().find(|(_, value)| !(0.0..=1.0).contains(value)) {
         Some((name, _)) => Err(format!("{name} must be a share from 0 to 1")),

@@ -6,7 +6,7 @@ pub mod captions;
 pub mod cue_timing;
 #[cfg(test)]
 mod long_take;
-mod numbers;
+pub mod numbers;
 pub mod script;
 pub mod scripted;
 pub mod sounds;

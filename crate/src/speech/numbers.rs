@@ -83,6 +83,12 @@ fn in_words(words: &[&str]) -> Option<(f64, usize)> {
     let mut room = u64::MAX;
     let mut last_scale = u64::MAX;
     for (index, word) in words.iter().enumerate() {
+        // "Two hundred and three hundred" are two numbers.
+        let goes_on = || match words[index + 1..].iter().find(|next| small(next).is_none()).and_then(|next| scale(next))
+        {
+            Some(100) => group < 100,
+            next => next.is_none_or(|next| next < last_scale),
+        };
         match (small(word), scale(word)) {
             (Some(value), _) if value < room && (value > 0 || index == 0) => {
                 group += value;
@@ -92,7 +98,7 @@ fn in_words(words: &[&str]) -> Option<(f64, usize)> {
             (_, Some(scale)) if (1000..last_scale).contains(&scale) && (group > 0 || index == 0) => {
                 (total, group, room, last_scale) = (total + group.max(1) * scale, 0, 100, scale);
             }
-            _ if *word == "and" && room == 100 && index == taken => continue,
+            _ if *word == "and" && room == 100 && index == taken && goes_on() => continue,
             _ => break,
         }
         taken = index + 1;
@@ -103,7 +109,7 @@ fn in_words(words: &[&str]) -> Option<(f64, usize)> {
     (taken > 0).then_some(((total + group) as f64, taken))
 }
 
-fn is_cardinal(word: &str) -> bool {
+pub fn is_cardinal(word: &str) -> bool {
     UNITS.contains(&word) || TENS.contains(&word) || SCALES.iter().any(|(name, _)| *name == word)
 }
 
@@ -153,6 +159,9 @@ mod tests {
         for (text, digits, taken) in [
             ("two hundred and five bikes", "205", 4),
             ("two hundred and then some", "200", 2),
+            ("two hundred and three hundred", "200", 2),
+            ("two thousand and three thousand", "2000", 2),
+            ("two hundred and three thousand", "203000", 5),
             ("nineteen ninety nine", "19", 1),
             ("twenty first century", "21", 2),
             ("one two three", "1", 1),

@@ -6,7 +6,7 @@ use vera_measure::span::overlaps;
 
 use super::align::{Alignment, Heard};
 use super::script::Narration;
-use super::sounds::{likeness_of_sounds, sounds};
+use super::sounds::{NEARLY_SAME, likeness_of_sounds, sounds};
 use super::words::{Word, spelled, words};
 use crate::Span;
 use crate::plan::Plan;
@@ -18,7 +18,6 @@ const EDGE_WORDS: usize = 14;
 /// Likenesses of sound.
 const RELATED: f64 = 0.5;
 const CLOSE: f64 = 0.7;
-const NEARLY_SAME: f64 = 0.85;
 /// Words with a shorter pause between them run on.
 const RUNS_ON_S: f64 = 0.3;
 

@@ -1,5 +1,8 @@
 //! How alike two runs of words sound, from English spelling. Letters of other alphabets stand for themselves.
 
+/// A [`likeness`] at which the recogniser may well write one word for the other.
+pub const NEARLY_SAME: f64 = 0.85;
+
 /// Words whose spelling misleads, spelled as they sound.
 const IRREGULAR: [(&str, &str); 14] = [
     ("one", "wun"),

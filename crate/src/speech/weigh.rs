@@ -3,7 +3,7 @@
 use vera_measure::statistics::mean;
 
 use super::amounts::{self, has_number};
-use super::sounds::likeness;
+use super::sounds::{NEARLY_SAME, likeness};
 use super::units::may_abbreviate;
 use super::words::{Word, folded, spelled};
 use crate::stages::transcript::HeardWord;
@@ -32,7 +32,6 @@ const SWALLOWED: [&str; 30] = [
 const NEGATING_PREFIXES: [&str; 7] = ["un", "in", "im", "il", "ir", "non", "dis"];
 
 /// Likenesses of sound.
-const NEARLY_SAME: f64 = 0.85;
 const CLOSE: f64 = 0.7;
 const RELATED: f64 = 0.45;
 /// The recogniser's confidence in what it wrote.

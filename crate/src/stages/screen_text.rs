@@ -23,10 +23,12 @@ use crate::{Region, Span};
 
 pub type ScreenText = TextTrack;
 
+/// The recogniser's confidence in a line that it has not misread.
+pub const CLEARLY_READ: f32 = 0.97;
 /// Under this confidence a line is as likely to be texture, or a script that the model lacks, as the words given.
 const READABLE: f32 = 0.75;
 /// Under this one, it is no ground even for a doubt.
-const GUESSED: f32 = 0.5;
+pub const GUESSED: f32 = 0.5;
 /// The report and the timeline hold at most this many lines. All are judged.
 const MOST_LISTED: usize = 5000;
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::words::{Script, Token, tokens};
+use crate::speech::numbers;
 
 pub const CURRENCY_SIGNS: [char; 5] = ['$', '€', '£', '¥', '₹'];
 
@@ -14,9 +15,8 @@ const LABELS: &str = "step part chapter page figure fig table section episode is
 /// Words after a number that make it a time, an address, or a count of the text's own parts.
 const NOT_COUNTED: &str = "am pm st nd rd th ways tips steps reasons things ideas mistakes";
 const STREETS: &str = "street st road rd avenue ave lane boulevard blvd";
-const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen \
-    sixteen seventeen eighteen nineteen";
-const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety";
+/// No number takes more words than this.
+const LONGEST_SPELLED: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Unit {
@@ -123,8 +123,9 @@ impl Reader<'_> {
         // On its own, "5 m" is a length.
         let factor = scale(self.key(self.at)).filter(|_| self.key(self.at).len() > 1 || self.gap(self.at) == Some(""));
         self.at += usize::from(factor.is_some());
+        let is_scaled = factor.is_some() || (first..after_number).any(|at| scale(self.key(at)).is_some());
         let unit = leading.or_else(|| self.trailing_unit());
-        let is_bare = unit.is_none() && factor.is_none();
+        let is_bare = unit.is_none() && !is_scaled;
         if is_bare && (is_spelled || self.is_a_name(first, after_number)) {
             return None;
         }
@@ -134,13 +135,18 @@ impl Reader<'_> {
     }
 
     fn spelled(&mut self, first: usize) -> Option<f64> {
-        let small = |key: &str| SMALL_NUMBERS.split(' ').position(|word| word == key);
-        let Some(tens) = TENS.split(' ').position(|word| word == self.key(first)) else {
-            return small(self.key(first)).map(|value| value as f64);
+        if !numbers::is_cardinal(self.key(first)) || scale(self.key(first)).is_some() {
+            return None;
+        }
+        let is_part = |at: &usize| {
+            let is_link = matches!(self.key(*at), "and" | "a" | "half" | "point" | "-");
+            (is_link || numbers::is_cardinal(self.key(*at))) && self.gap(*at).is_some_and(|gap| !gap.contains("\n\n"))
         };
-        let ones = small(self.key(self.at)).filter(|ones| *ones < 10);
-        self.at += usize::from(ones.is_some());
-        Some((20 + tens * 10 + ones.unwrap_or(0)) as f64)
+        let parts = std::iter::once(first).chain((first + 1..first + LONGEST_SPELLED).take_while(is_part));
+        let parts: Vec<usize> = parts.filter(|at| self.key(*at) != "-").collect();
+        let (digits, taken) = numbers::read(&parts.iter().map(|at| self.key(*at)).collect::<Vec<_>>())?;
+        self.at = parts[taken - 1] + 1;
+        digits.parse().ok()
     }
 
     /// Reads "1,204.5", "1.204,5" or "1 204". Dates, times, versions and telephone numbers are read past.
@@ -256,7 +262,14 @@ mod tests {
 
     #[test]
     fn a_figure_has_one_value_however_it_is_written() {
-        let cases: [(&[&str], f64, Unit); 6] = [
+        let cases: [(&[&str], f64, Unit); 9] = [
+            (&["200,000", "two hundred thousand"], 2e5, Unit::Count),
+            (&["120%", "one hundred twenty percent", "one hundred and twenty per cent"], 120.0, Unit::Percent),
+            (
+                &["two point five million", "two and a half million", "two million five hundred thousand"],
+                2.5e6,
+                Unit::Count,
+            ),
             (&["45%", "45\u{a0}%", "45 percent", "45 per cent", "forty-five percent", "45.0%"], 45.0, Unit::Percent),
             (&["1204", "1,204", "1\u{202f}204", "1'204"], 1204.0, Unit::Count),
             (&["€1,204.50", "1.204,50 €", "EUR 1204.5"], 1204.5, Unit::Money('€')),
@@ -272,6 +285,8 @@ mod tests {
         }
         let range: Vec<_> = find("Save 10–20%").iter().map(|figure| (figure.value, figure.unit)).collect();
         assert_eq!(range, [(10.0, Unit::Percent), (20.0, Unit::Percent)]);
+        let values = |text| find(text).iter().map(|figure| figure.value).collect::<Vec<_>>();
+        assert_eq!(values("between two hundred and three hundred, or two thousand. Six more"), [200.0, 300.0, 2000.0]);
     }
 
     #[test]

@@ -45,7 +45,7 @@ pub fn needs_speech(cx: &Context) -> bool {
 
 /// Whether those checks need this asset's on-screen text.
 pub fn needs_screen(cx: &Context) -> bool {
-    matches!(cx.kind(), Kind::Video | Kind::Animation | Kind::Image) && wants_models(cx)
+    screen_text::has_picture(cx) && wants_models(cx)
 }
 
 /// Whether the asset holds words that need no model.

@@ -76,6 +76,10 @@ impl ScreenReader {
         self.reader.glance(Frame { format: &format, data: rgba, time: self.moment.span.start }, self.moment)
     }
 
+    pub fn miss(&mut self) {
+        self.reader.miss();
+    }
+
     pub fn read(&mut self, rgba: &[u8], width: usize, height: usize) {
         self.reader.read(Frame { format: &FrameFormat::rgbx(width, height), data: rgba, time: self.moment.span.start });
     }

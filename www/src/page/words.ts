@@ -46,7 +46,7 @@ export function moment(iso: string): string {
 
 export function size(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  return `${number(Number((bytes / 1000 ** power).toPrecision(3)))} ${["bytes", "kB", "MB", "GB"][power]}`;
+  return `${number(Number((bytes / 1000 ** power).toFixed(2)))} ${["bytes", "kB", "MB", "GB"][power]}`;
 }
 
 export function kindOf({ kind }: AssetReport): string {

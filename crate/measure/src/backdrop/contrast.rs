@@ -35,12 +35,8 @@ pub struct Lettering {
     pub length: f64,
 }
 
-static LINEAR: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|code| match code as f32 / 255.0 {
-        value if value <= 0.04045 => value / 12.92,
-        value => ((value + 0.055) / 1.055).powf(2.4),
-    })
-});
+static LINEAR: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|code| crate::colours::linear(code as f64 / 255.0) as f32));
 
 fn luminance(colour: [u8; 3]) -> f32 {
     let [red, green, blue] = colour.map(|code| LINEAR[usize::from(code)]);

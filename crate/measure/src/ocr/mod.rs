@@ -18,7 +18,7 @@ mod track;
 use serde::{Deserialize, Serialize};
 
 pub use self::alphabet::Alphabet;
-pub use self::reader::{GLANCE_SIDE, ModelInput, READ_SIDE, Reader};
+pub use self::reader::{GLANCE_SIDE, ModelInput, READ_EVERY_S, READ_SIDE, Reader};
 pub use self::schedule::{GLANCE_S, Moment, Schedule};
 use crate::backdrop::contrast::Contrast;
 use crate::{Region, Span};
@@ -47,6 +47,8 @@ pub struct TextTrack {
     pub lines: Vec<TextLine>,
     /// Frames that were read, or found to be the same as the last one read.
     pub frames_read: usize,
+    /// Frames that were to be glanced at, and would not decode.
+    pub frames_missed: usize,
     /// Every character that the recogniser can write.
     pub alphabet: String,
 }

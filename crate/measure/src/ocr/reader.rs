@@ -14,7 +14,7 @@ use crate::{Fault, Region, Span};
 /// The longest sides at which a frame is glanced at and read. A larger one gains nothing.
 pub const GLANCE_SIDE: usize = 960;
 pub const READ_SIDE: usize = 1920;
-const READ_EVERY_S: f64 = 1.0;
+pub const READ_EVERY_S: f64 = 1.0;
 /// The detector's time follows its pixels. It sees the longer side at `CLOSE_SIDE` while it has pixels in hand, which
 /// a still picture saves up, and never at less than `FAR_SIDE`.
 const CLOSE_SIDE: f64 = 1280.0;
@@ -42,6 +42,7 @@ pub struct Reader {
     last_read: Option<Glance>,
     last_read_time: f64,
     frames_read: usize,
+    frames_missed: usize,
     moments: usize,
     end: f64,
     pixels_in_hand: f64,
@@ -69,6 +70,7 @@ impl Reader {
             last_read: None,
             last_read_time: f64::MIN,
             frames_read: 0,
+            frames_missed: 0,
             moments: 0,
             end: 0.0,
             pixels_in_hand: MOST_IN_HAND,
@@ -110,6 +112,11 @@ impl Reader {
         self.glances.push_back(glance);
         self.wanted = wanted.unwrap_or_default();
         wanted.is_some()
+    }
+
+    /// In place of [`Self::glance`], when the moment's frame cannot be had.
+    pub fn miss(&mut self) {
+        self.frames_missed += 1;
     }
 
     fn around(&self, rows: Region) -> Region {
@@ -182,6 +189,7 @@ impl Reader {
         TextTrack {
             lines: self.tracker.lines(self.end.min(end), self.moments == 1),
             frames_read: self.frames_read,
+            frames_missed: self.frames_missed,
             alphabet: self.alphabet.classes().iter().skip(1).collect(),
         }
     }

@@ -17,6 +17,7 @@ pub use self::dropouts::Stop;
 pub use self::hum::{HumLine, HumWindow};
 pub use self::levels::{ChannelSecond, Levels};
 pub use self::loudness::{Loudness, lufs};
+use crate::series::dot;
 use crate::{Fault, Span};
 
 pub const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 4_000..=768_000;
@@ -69,17 +70,6 @@ pub fn decibels(amplitude: f32) -> f32 {
 fn peak(samples: &[f32]) -> f32 {
     // Magnitudes order as their bits do, and an integer maximum vectorises.
     f32::from_bits(samples.iter().map(|sample| sample.abs().to_bits()).max().unwrap_or(0))
-}
-
-/// The sum of products, in lanes so that it vectorises.
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    const LANES: usize = 8;
-    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
-    for (a, b) in a_lanes.iter().zip(b_lanes) {
-        (0..LANES).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
 /// Turns a count of samples into time on the player's clock.

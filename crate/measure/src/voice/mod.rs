@@ -17,6 +17,7 @@ use self::pitch::PitchTracker;
 use self::spectrum::Spectrum;
 pub use self::spectrum::{BANDS, Bands};
 use crate::Span;
+use crate::series::dot;
 use crate::span::overlaps;
 use crate::statistics::mean;
 
@@ -93,16 +94,6 @@ impl Voice {
 
 fn decibels(power: f64) -> f64 {
     10.0 * power.max(1e-14).log10()
-}
-
-/// In lanes, so that it compiles to SIMD.
-fn dot(a: &[f32], b: &[f32]) -> f32 {
-    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (a, b) in a_lanes.iter().zip(b_lanes) {
-        sums = std::array::from_fn(|lane| sums[lane] + a[lane] * b[lane]);
-    }
-    sums.iter().sum::<f32>() + a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum::<f32>()
 }
 
 /// Cuts sound at [`RATE`] into frames, measures them, and lays them out for the voice detector.

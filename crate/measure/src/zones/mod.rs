@@ -120,6 +120,5 @@ impl ZonesMeter {
 }
 
 fn luma(patch: &Patch) -> Vec<i16> {
-    let luma = |[red, green, blue]: [u16; 3]| ((54 * red + 183 * green + 19 * blue) >> 8) as i16;
-    patch.pixels.iter().map(|pixel| luma(pixel.map(u16::from))).collect()
+    patch.pixels.iter().map(|pixel| i16::from(crate::backdrop::contrast::luma(*pixel))).collect()
 }

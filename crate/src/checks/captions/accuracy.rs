@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::checks::prelude::*;
+use crate::checks::validate::shares;
 use crate::speech::align::{Alignment, Difference, Heard, Weight};
 use crate::speech::captions::{self, Dialogue};
 use crate::stages::transcript::{self, primary_language};
@@ -51,8 +52,7 @@ impl Check for Accuracy {
     }
 
     fn validate(&self) -> Result<(), String> {
-        let is_share = (0.0..=1.0).contains(&self.max_unsure_share);
-        is_share.then_some(()).ok_or_else(|| "max_unsure_share is a share from 0 to 1".to_owned())
+        shares(&[("max_unsure_share", self.max_unsure_share)])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {

@@ -2,6 +2,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::cues::{self, LISTED};
 use crate::checks::prelude::*;
+use crate::checks::validate::not_negative;
 use crate::read::captions::{CaptionTrack, Cue, language};
 use crate::read::format::Format;
 use crate::text::repeats::merged;
@@ -35,7 +36,7 @@ impl Check for Parity {
     }
 
     fn validate(&self) -> Result<(), String> {
-        if self.tolerance_s < 0.0 { Err("tolerance_s must be 0 or more".to_owned()) } else { Ok(()) }
+        not_negative(&[("tolerance_s", self.tolerance_s)])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {

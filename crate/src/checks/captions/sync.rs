@@ -4,6 +4,7 @@ use vera_measure::span::{overlaps, total_seconds};
 use vera_measure::voice::may_be_music;
 
 use crate::checks::prelude::*;
+use crate::checks::validate::{not_negative, shares};
 use crate::speech::align::{Alignment, Heard};
 use crate::speech::captions::{self, Dialogue, Line};
 use crate::speech::cue_timing::Shift;
@@ -61,13 +62,8 @@ impl Check for CaptionSync {
     }
 
     fn validate(&self) -> Result<(), String> {
-        if !(0.0..=1.0).contains(&self.min_coverage) {
-            return Err("min_coverage is a share from 0 to 1".to_owned());
-        }
-        if self.uncovered_s.min(self.early_s).min(self.late_s) < 0.0 {
-            return Err("times cannot be negative".to_owned());
-        }
-        Ok(())
+        shares(&[("min_coverage", self.min_coverage)])?;
+        not_negative(&[("uncovered_s", self.uncovered_s), ("early_s", self.early_s), ("late_s", self.late_s)])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {

@@ -1,4 +1,5 @@
 use crate::checks::prelude::*;
+use crate::checks::validate::not_negative;
 
 /// Whether the picture and sound tracks start together, keep pace, and end together.
 ///
@@ -38,9 +39,12 @@ impl Check for AvSync {
     }
 
     fn validate(&self) -> Result<(), String> {
-        let is_sound =
-            [self.max_early_s, self.max_late_s, self.max_drift_s, self.max_end_gap_s].iter().all(|limit| *limit >= 0.0);
-        is_sound.then_some(()).ok_or("a limit cannot be negative".to_owned())
+        not_negative(&[
+            ("max_early_s", self.max_early_s),
+            ("max_late_s", self.max_late_s),
+            ("max_drift_s", self.max_drift_s),
+            ("max_end_gap_s", self.max_end_gap_s),
+        ])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {

@@ -20,7 +20,7 @@ impl Check for Published {
     const DOMAIN: Domain = Domain::Standards;
 
     fn applies(cx: &Context) -> bool {
-        address(cx).is_some() || dropped(cx).is_some() || absent_master(cx).is_some()
+        address(cx).is_some() || !dropped(cx).is_empty() || absent_master(cx).is_some()
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
@@ -30,7 +30,7 @@ impl Check for Published {
         let master = cx.read(&cx.asset.readings.digest)?;
         let mut outcome = Outcome::default().measured("master_sha256", master);
         let given = dropped(cx);
-        if let Some(copy) = given {
+        for copy in &given {
             let place = format!("The copy {}", phrase::quoted(&copy.name));
             outcome
                 .findings
@@ -45,7 +45,9 @@ impl Check for Published {
                 (sha256 != master).then(|| differs(cx, &place, Some((sha256, *bytes))))
             }
             FetchedCopy::Longer => Some(differs(cx, &place, None)),
-            FetchedCopy::Missed(miss) => Some(missed(&place, *miss, given.filter(|copy| copy.sha256 == *master))),
+            FetchedCopy::Missed(miss) => {
+                Some(missed(&place, *miss, given.into_iter().find(|copy| copy.sha256 == *master)))
+            }
         };
         outcome.findings.extend(finding);
         Ok(outcome.measured("url", url))
@@ -73,11 +75,11 @@ fn absent_master<'a>(cx: &Context<'a>) -> Option<(&'a str, &'static str)> {
     Some((name, cx.absence_of(name).filter(|_| cx.is_main())?))
 }
 
-fn dropped<'a>(cx: &Context<'a>) -> Option<&'a DroppedCopy> {
+fn dropped<'a>(cx: &Context<'a>) -> Vec<&'a DroppedCopy> {
     let is_ours = |master: &Option<String>| {
         master.as_deref().map_or_else(|| is_master(cx), |sha256| cx.asset.sha256() == Some(sha256))
     };
-    cx.settings.gate.copies.iter().rfind(|copy| is_ours(&copy.master))
+    cx.settings.gate.copies.iter().filter(|copy| is_ours(&copy.master)).collect()
 }
 
 /// `copy` is its SHA-256 and length, unless it ran past the master's length.
@@ -127,9 +129,11 @@ mod tests {
         .plan(json!({"published": {"url": "https://example.com/47.mp4?token=secret"}}))
     }
 
-    fn result(fetched: FetchedCopy, given: Option<&str>) -> RowResult {
+    fn result(fetched: FetchedCopy, given: &[&str]) -> RowResult {
         let copy = |sha256: &str| DroppedCopy { master: None, name: "47.mp4".into(), sha256: sha256.into(), bytes: 9 };
-        let row = master(fetched).settings(|settings| settings.gate.copies.extend(given.map(copy))).row::<Published>();
+        let row = master(fetched)
+            .settings(|settings| settings.gate.copies.extend(given.iter().copied().map(copy)))
+            .row::<Published>();
         assert!(!json!(row).to_string().contains("secret"));
         row.result
     }
@@ -137,17 +141,18 @@ mod tests {
     #[test]
     fn only_the_same_bytes_pass() {
         let read = |sha256: &str| FetchedCopy::Read { sha256: sha256.into(), bytes: 1_000_000 };
-        assert_eq!([read("aa"), read("bb"), FetchedCopy::Longer].map(|copy| result(copy, None)), [Pass, Fail, Fail]);
+        assert_eq!([read("aa"), read("bb"), FetchedCopy::Longer].map(|copy| result(copy, &[])), [Pass, Fail, Fail]);
+        assert_eq!([["aa", "aa"], ["bb", "aa"]].map(|given| result(read("aa"), &given)), [Pass, Fail]);
         let misses = [Miss::Status(404), Miss::Status(503), Miss::CrossOrigin, Miss::NoAnswer, Miss::BrokeOff];
         assert_eq!(
-            misses.map(|miss| result(FetchedCopy::Missed(miss), None)),
+            misses.map(|miss| result(FetchedCopy::Missed(miss), &[])),
             [Fail, Uncertain, Uncertain, Uncertain, Uncertain]
         );
     }
 
     #[test]
     fn a_downloaded_copy_stands_in_only_for_one_that_a_browser_may_not_read() {
-        let given = |miss, sha256| result(FetchedCopy::Missed(miss), Some(sha256));
+        let given = |miss, sha256| result(FetchedCopy::Missed(miss), &[sha256]);
         assert_eq!([given(Miss::CrossOrigin, "aa"), given(Miss::CrossOrigin, "bb")], [Warn, Fail]);
         assert_eq!([given(Miss::Status(404), "aa"), given(Miss::NoAnswer, "aa")], [Fail, Uncertain]);
     }

@@ -2,7 +2,7 @@ use vera_measure::picture::{Picture, Stop};
 
 use super::shared::{examined, length, longest, one_if_many, unexcused, unseen};
 use crate::checks::prelude::*;
-use crate::checks::validate::above_zero;
+use crate::checks::validate::{above_zero, not_negative};
 
 /// Finds stretches with no motion. Camera footage that stops dead inside a shot fails: a clip ran out, or a frame did
 /// not render. Cards, slides, graphics that come to rest and screen recordings only warn, as one finding if they are
@@ -37,9 +37,7 @@ impl Check for Frozen {
     }
 
     fn validate(&self) -> Result<(), String> {
-        if self.hold_tail_s < 0.0 {
-            return Err("hold_tail_s cannot be negative".to_owned());
-        }
+        not_negative(&[("hold_tail_s", self.hold_tail_s)])?;
         above_zero(&[("warn_s", self.warn_s), ("fail_s", self.fail_s)])
     }
 

@@ -25,8 +25,7 @@ pub fn length(picture: &Picture, span: Span) -> String {
 
 /// The parts of the span that no excuse covers. The excuses are merged and in order.
 pub fn unexcused(span: Span, excuses: &[Span]) -> Vec<Span> {
-    let first = excuses.partition_point(|excuse| excuse.end <= span.start);
-    span.without(excuses[first..].iter().copied().take_while(|excuse| excuse.start < span.end))
+    span.without(vera_measure::span::overlaps(excuses, span))
 }
 
 /// Up to `most` findings stay apart. More become the first of them, which then counts and places the rest.

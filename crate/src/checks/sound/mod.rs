@@ -15,6 +15,7 @@ family! {
     ducking::Ducking,
 }
 
+use vera_measure::series::runs;
 use vera_measure::sound::Sound;
 
 use crate::checks::prelude::*;
@@ -38,18 +39,6 @@ fn measured<'a>(cx: &Context<'a>) -> Result<&'a Sound, Skip> {
 
 fn pauses<'a>(cx: &Context<'a>) -> impl Iterator<Item = Span> + use<'a> {
     cx.plan.pauses.iter().map(DeclaredSpan::span)
-}
-
-/// The ranges of indices over which `flags` holds.
-fn runs(flags: impl IntoIterator<Item = bool>) -> Vec<std::ops::Range<usize>> {
-    let mut runs: Vec<std::ops::Range<usize>> = Vec::new();
-    for (index, _) in flags.into_iter().enumerate().filter(|(_, flag)| *flag) {
-        match runs.last_mut() {
-            Some(run) if run.end == index => run.end += 1,
-            _ => runs.push(index..index + 1),
-        }
-    }
-    runs
 }
 
 fn is_at_an_end(sound: &Sound, span: Span) -> bool {

@@ -47,6 +47,7 @@ impl Check for Repeats {
         }
         if cx.kind() == Kind::Video && !carry::is_carried(cx, Domain::Visual) {
             cx.read(&cx.asset.readings.picture)?;
+            cx.rely_on(cx.asset, Domain::Visual);
         }
         let unseen = unseen_videos(cx);
         let note = (!unseen.is_empty()).then(|| {

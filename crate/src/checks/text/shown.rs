@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use vera_measure::backdrop::contrast::Contrast;
 use vera_measure::ocr::{GLANCE_S, TextLine};
 
+use super::sightings::despite_unread;
 use crate::asset::Kind;
 use crate::checks::thumbnail::is_thumbnail;
 use crate::checks::{Check, Outcome, Skip};
@@ -108,7 +109,7 @@ impl<'a> Screen<'a> {
             return Err(skip);
         }
         let declared = self.texts.iter().filter(|text| text.declared.is_some()).count();
-        let outcome = Outcome::new(findings).measured("texts_declared", declared);
+        let outcome = Outcome::new(despite_unread(findings, self.unread.clone())?).measured("texts_declared", declared);
         Ok(if self.track.is_some() { outcome.measured("other_lines", self.texts.len() - declared) } else { outcome })
     }
 }

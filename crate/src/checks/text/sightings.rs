@@ -52,16 +52,20 @@ impl Sightings {
 
     /// With words `missing` there can be a failure, but no pass.
     pub fn outcome(self, missing: Option<Skip>) -> Result<Outcome, Skip> {
-        let mut findings: Vec<Finding> = self.groups.into_iter().flat_map(|group| merged(group, LISTED)).collect();
-        match missing {
-            Some(skip) if findings.is_empty() => return Err(skip),
-            // Uncertain, so that waiving the failures does not clear what was never read.
-            Some(Skip::NotRun(reason) | Skip::NotApplicable(reason)) => {
-                let message = format!("Not all of the words were read. {reason}");
-                findings.push(Finding::new(Severity::Uncertain, message, "Check again once they can be read."));
-            }
-            None => {}
-        }
-        Ok(Outcome::new(findings).measured("found", self.count))
+        let findings = self.groups.into_iter().flat_map(|group| merged(group, LISTED)).collect();
+        Ok(Outcome::new(despite_unread(findings, missing)?).measured("found", self.count))
     }
+}
+
+/// Findings stand where some words were not read, but the doubt is one too, so that no waiver clears the rest.
+pub fn despite_unread(mut findings: Vec<Finding>, unread: Option<Skip>) -> Result<Vec<Finding>, Skip> {
+    match unread {
+        Some(skip) if findings.is_empty() => return Err(skip),
+        Some(Skip::NotRun(reason) | Skip::NotApplicable(reason)) => {
+            let message = format!("Not all of the words were read. {reason}");
+            findings.push(Finding::new(Severity::Uncertain, message, "Check again once they can be read."));
+        }
+        None => {}
+    }
+    Ok(findings)
 }

@@ -10,8 +10,6 @@ use self::marks::{Maker, Mark, Sighting};
 use crate::checks::prelude::*;
 use crate::stages::screen_text::{self, matching};
 
-/// A mark is faint, so it is looked for in lines that are too unsure for anything else.
-const LEAST_CONFIDENCE: f32 = 0.5;
 /// A faint mark comes and goes with the picture behind it, so sightings this close are one.
 const SAME_MARK_S: f64 = 4.0;
 
@@ -55,7 +53,8 @@ impl Check for Watermark {
         let track = cx.read(&cx.asset.readings.screen_text)?;
         let marks = marks::all(&self.marks, &self.allow);
         let mut seen: BTreeMap<(usize, Sighting), Vec<&TextLine>> = BTreeMap::new();
-        for line in track.lines.iter().filter(|line| line.confidence >= LEAST_CONFIDENCE) {
+        // A mark is faint, so it is looked for in lines that are too unsure for anything else.
+        for line in track.lines.iter().filter(|line| line.confidence >= screen_text::GUESSED) {
             marks::find(&marks, line).into_iter().for_each(|found| seen.entry(found).or_default().push(line));
         }
         let mut findings = Vec::new();

@@ -7,6 +7,7 @@ use vera_measure::voice::may_be_music;
 
 use super::script::Script;
 use crate::checks::prelude::*;
+use crate::checks::validate::not_negative;
 use crate::speech::align::{Alignment, Heard};
 use crate::speech::script::{Direction, Narration, Tag, directions, is_narrated, is_scripted};
 use crate::speech::sounds::syllables;
@@ -82,9 +83,13 @@ impl Check for Cues {
     }
 
     fn validate(&self) -> Result<(), String> {
-        let limits =
-            [self.pause_within_s, self.rise_semitones, self.pivot_db, self.pivot_pace, self.question_semitones];
-        limits.iter().all(|limit| *limit >= 0.0).then_some(()).ok_or_else(|| "limits cannot be negative".to_owned())
+        not_negative(&[
+            ("pause_within_s", self.pause_within_s),
+            ("rise_semitones", self.rise_semitones),
+            ("pivot_db", self.pivot_db),
+            ("pivot_pace", self.pivot_pace),
+            ("question_semitones", self.question_semitones),
+        ])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {

@@ -4,6 +4,7 @@ mod terms;
 mod tests;
 
 use crate::checks::prelude::*;
+use crate::checks::validate::not_negative;
 use crate::speech::align::{Alignment, Difference, Heard, Weight};
 use crate::speech::captions::has_captions;
 use crate::speech::script::{Narration, is_narrated, is_scripted};
@@ -68,7 +69,7 @@ impl Check for Script {
     }
 
     fn validate(&self) -> Result<(), String> {
-        (self.scene_slack_s >= 0.0).then_some(()).ok_or_else(|| "scene_slack_s cannot be negative".to_owned())
+        not_negative(&[("scene_slack_s", self.scene_slack_s)])
     }
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {

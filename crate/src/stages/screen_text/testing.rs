@@ -22,7 +22,7 @@ pub fn line(text: &str) -> TextLine {
 }
 
 pub fn track(lines: Vec<TextLine>) -> TextTrack {
-    TextTrack { lines, frames_read: 10, alphabet: (' '..='ÿ').collect() }
+    TextTrack { lines, frames_read: 10, frames_missed: 0, alphabet: (' '..='ÿ').collect() }
 }
 
 /// Ten seconds of animation: the checks judge it as they do a video.

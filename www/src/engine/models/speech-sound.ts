@@ -4,7 +4,10 @@ import { durationOf } from "../media/clock.ts";
 
 const BATCH_S = 8;
 
-/** The track in batches of 16 kHz mono from time zero, each with the share of the track that has been read. */
+/**
+ * The track in batches of 16 kHz mono from time zero, each with the share of the track that has been read.
+ * Damage comes as silence, and is for the sound stage to report, which meets the same.
+ */
 export async function* speechSound(
   file: Blob,
   playback: Playback,

@@ -65,7 +65,8 @@ async function* showVideo(reader: ScreenReader, file: File): AsyncGenerator<numb
   try {
     for (let time = reader.nextTime(); time !== undefined; time = reader.nextTime()) {
       const small = await pixelsAt(time, false);
-      if (small && reader.glance(...small)) reader.read(...((await pixelsAt(time, true)) ?? small));
+      if (!small) reader.miss();
+      else if (reader.glance(...small)) reader.read(...((await pixelsAt(time, true)) ?? small));
       yield time;
     }
   } finally {

@@ -8,14 +8,20 @@ import { clock, count } from "../words.ts";
 const PHRASE_GAP_S = 1;
 const PHRASE_CHARACTERS = 200;
 const MOST_LISTED = 5000;
+/** Between two characters of scripts that are written without spaces. */
+const NEEDLESS_SPACE =
+  /(?<=[\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}]) (?=[\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}])/u;
 
 function phrases(words: readonly SpokenWord[]): SpokenWord[] {
   const joined: SpokenWord[] = [];
   for (const { text, start, end } of words) {
     const last = joined.at(-1);
     const goesOn =
-      last && start - last.end < PHRASE_GAP_S && last.text.length < PHRASE_CHARACTERS && !/[.?!]$/.test(last.text);
-    if (goesOn) Object.assign(last, { text: `${last.text} ${text.trim()}`, end });
+      last &&
+      start - last.end < PHRASE_GAP_S &&
+      last.text.length < PHRASE_CHARACTERS &&
+      !/\p{Sentence_Terminal}$/u.test(last.text);
+    if (goesOn) Object.assign(last, { text: `${last.text} ${text.trim()}`.replace(NEEDLESS_SPACE, ""), end });
     else joined.push({ text: text.trim(), start, end });
   }
   return joined;

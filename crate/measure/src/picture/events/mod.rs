@@ -42,14 +42,7 @@ impl Picture {
 
     /// Each unbroken run of the frames that `is_wanted` picks.
     pub fn runs(&self, is_wanted: impl Fn(usize, &FrameStats) -> bool) -> Vec<Range<usize>> {
-        let mut runs: Vec<Range<usize>> = Vec::new();
-        for (index, _) in self.frames.iter().enumerate().filter(|(index, frame)| is_wanted(*index, frame)) {
-            match runs.last_mut() {
-                Some(run) if run.end == index => run.end += 1,
-                _ => runs.push(index..index + 1),
-            }
-        }
-        runs
+        crate::series::runs(self.frames.iter().enumerate().map(|(index, frame)| is_wanted(index, frame)))
     }
 
     pub fn blank_spans(&self) -> Vec<Span> {

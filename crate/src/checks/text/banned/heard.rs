@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::checks::prelude::*;
 use crate::speech::align::{Heard, occurrences};
-use crate::speech::sounds::{likeness_of_sounds, sounds};
+use crate::speech::sounds::{NEARLY_SAME, likeness_of_sounds, sounds};
 use crate::speech::words::{Word, spelled, words};
 use crate::stages::transcript::{Transcript, unheard_finding};
 use crate::text::words::{Phrases, tokens};
@@ -16,7 +16,6 @@ const CERTAIN: f32 = 0.95;
 /// The probability that it gave to the banned word instead.
 const CONSIDERED: f64 = 0.05;
 /// Likenesses of sound.
-const NEARLY_SAME: f64 = 0.85;
 const CLOSE: f64 = 0.6;
 const LISTEN: &str = "Listen there. If it is not said, waive this finding.";
 

@@ -1,4 +1,5 @@
 use serde_json::{Value, json};
+use vera_measure::ocr::TextLine;
 
 use super::*;
 use crate::Fault;
@@ -89,7 +90,9 @@ fn without_texts_or_a_model_nothing_is_claimed() {
         moving(HD, |readings| readings.screen_text = fail).settings(|all| all.deep = true)
     };
     assert_eq!(judged(unread(), json!({})).reason.as_deref(), Some("The model is missing."));
-    assert_eq!(judged(unread(), json!({"height_px": 11})).result, RowResult::Fail);
+    let small = judged(unread(), json!({"height_px": 11}));
+    let severities: Vec<_> = small.findings.iter().map(|finding| finding.severity).collect();
+    assert_eq!(severities, [Severity::Uncertain, Severity::Fail]);
 }
 
 #[test]

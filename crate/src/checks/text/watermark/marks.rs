@@ -1,5 +1,6 @@
 //! The words of known watermarks, and how they look once a model has read them off a picture.
 
+use crate::stages::screen_text::CLEARLY_READ;
 use vera_measure::ocr::TextLine;
 
 use crate::stages::screen_text::matching::{letters, slips};
@@ -19,8 +20,7 @@ const LOOKALIKES: [&str; 8] =
     ["farmsupply", "adobestore", "winemaster", "dreamtime", "storybooks", "videobooks", "rainforest", "shuttlecock"];
 /// Shorter names must be read exactly, and with their own spaces.
 const DISTINCTIVE: usize = 10;
-/// The recogniser's confidence in a line that says what it seems to say, and in one that it may well have misread.
-const CLEAR: f32 = 0.97;
+/// The recogniser's confidence in a line that it may well have misread.
 const FAINT: f32 = 0.85;
 const LONGEST_LINE: usize = 120;
 
@@ -126,8 +126,8 @@ impl Mark {
         match slips {
             0 if in_one_word() => Some(Sighting::Plain),
             1 if strsim::generic_levenshtein(&spaced(), &self.letters) == 1 => Some(Sighting::Plain),
-            _ if !is_alone || line.confidence >= CLEAR && (line.is_typeset || is_phrase) => None,
-            1 | 2 if line.confidence < if is_phrase { FAINT } else { CLEAR } => Some(Sighting::Plain),
+            _ if !is_alone || line.confidence >= CLEARLY_READ && (line.is_typeset || is_phrase) => None,
+            1 | 2 if line.confidence < if is_phrase { FAINT } else { CLEARLY_READ } => Some(Sighting::Plain),
             1 | 2 => Some(Sighting::Doubtful),
             3 if length > DISTINCTIVE => Some(Sighting::Doubtful),
             _ => None,
