@@ -36,7 +36,7 @@ export class Pool {
       return await this.#attempt(run, this.#threadFor(run.input.task.stage)).catch((error: unknown) => {
         // A crash may be the worker's own, such as memory that earlier files used up, so a fresh one has a try.
         if (faultOf(error).kind !== "internal") throw error;
-        return this.#attempt(run, startThread());
+        return this.#attempt(run, startThread(), true);
       });
     } finally {
       this.#release();
@@ -79,14 +79,14 @@ export class Pool {
     return startThread();
   }
 
-  async #attempt({ input, signal, onNews }: Run, thread: Thread<StageApi>): Promise<Uint8Array> {
+  async #attempt({ input, signal, onNews }: Run, thread: Thread<StageApi>, isRetry = false): Promise<Uint8Array> {
     const { port1: inbox, port2: outbox } = new MessageChannel();
     inbox.onmessage = (event: MessageEvent<StageNews>) => onNews(event.data);
     const cancel = (): void => thread.end();
     signal.addEventListener("abort", cancel);
     try {
       signal.throwIfAborted();
-      const output = await thread.call((api) => api.runStage(input, transfer(outbox, [outbox])));
+      const output = await thread.call((api) => api.runStage(input, transfer(outbox, [outbox]), isRetry));
       this.#idle.push({ thread, stage: input.task.stage });
       return output;
     } catch (error) {

@@ -6,6 +6,8 @@ export interface StageContext<Order = unknown> {
   files: Record<number, File | undefined>;
   /** Values that must stay out of the core and its reports, such as the judge's key. */
   secrets: Readonly<Record<string, string>>;
+  /** Whether the stage has already crashed on this file, in another worker. */
+  isRetry: boolean;
   /** Reports the share done, from 0 to 1, and what is going on where that is not plain. Cheap to call often. */
   progress(share: number, activity?: string): void;
   /** Offers the output so far. Cheap to call often: `snapshot` is only run now and then. */

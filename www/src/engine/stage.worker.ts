@@ -30,7 +30,11 @@ export type StageInput = Pick<StageContext, "files" | "secrets"> & { task: Task;
 export type StageNews =
   { share: number; activity?: string } | { partial: Uint8Array } | { html: string; sheets: number; reply: MessagePort };
 
-async function runStage({ task, files, secrets, wantsPartials }: StageInput, news: MessagePort): Promise<Uint8Array> {
+async function runStage(
+  { task, files, secrets, wantsPartials }: StageInput,
+  news: MessagePort,
+  isRetry: boolean,
+): Promise<Uint8Array> {
   const file = files[task.asset];
   if (!file) throw new Error(`there is no asset ${task.asset}`);
   const startedAt = performance.now();
@@ -41,6 +45,7 @@ async function runStage({ task, files, secrets, wantsPartials }: StageInput, new
     file,
     files,
     secrets,
+    isRetry,
     order: task.order as never,
     progress(share, activity) {
       if (performance.now() < progressDue) return;

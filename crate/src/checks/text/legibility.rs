@@ -7,12 +7,11 @@ use vera_measure::ocr::{GLANCE_S, READ_EVERY_S};
 use vera_measure::span::total_seconds;
 
 use super::shown::{self, Screen, ShownText};
-use crate::Region;
 use crate::checks::prelude::*;
 use crate::checks::thumbnail::is_thumbnail;
 use crate::plan::Colour;
 use crate::plan::texts::TextRole;
-use crate::stages::screen_text::{self, matching};
+use crate::stages::screen_text::matching;
 
 pub use crate::stages::screen_text::declared::backdrop_order as order;
 

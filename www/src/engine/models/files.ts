@@ -17,6 +17,8 @@ export interface ModelSource {
   title: string;
   /** The folder of the user's own models, which is tried before the site's. */
   address?: string | null;
+  /** Keeps the runtime on the processor, as after a crash that may have been the GPU's. */
+  avoidGpu?: boolean;
   /** Told the share of the file that has arrived. */
   onProgress?: (share: number) => void;
 }

@@ -24,6 +24,7 @@ interface Whisper {
   model: PreTrainedModel;
   tokenizer: PreTrainedTokenizer;
   features: FeatureExtractor;
+  mayUseGpu: boolean;
 }
 
 interface WhisperConfig {
@@ -124,7 +125,8 @@ export class Recogniser {
 
   #generate(options: Record<string, unknown>): Promise<unknown> {
     return this.#whisper.model.generate(options).catch((error: unknown) => {
-      throw unusableModel(`speech (${this.#whisper.name})`, error);
+      // A crash is tried again on the processor, and only there is the model to blame.
+      throw this.#whisper.mayUseGpu ? error : unusableModel(`speech (${this.#whisper.name})`, error);
     });
   }
 

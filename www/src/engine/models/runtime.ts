@@ -9,18 +9,21 @@ export { Tensor, type InferenceSession } from "onnxruntime-web/webgpu";
 export type Device = "webgpu" | "wasm";
 
 interface Gpu {
-  requestAdapter(): Promise<{ info?: { isFallbackAdapter?: boolean } } | null>;
+  requestAdapter(): Promise<{
+    info?: { isFallbackAdapter?: boolean };
+    requestDevice(): Promise<{ destroy(): void }>;
+  } | null>;
 }
 
 let started: Promise<Device> | undefined;
 
 /** Loads the runtime into this worker, once, and gives the best device that it can use. */
-export function startRuntime(onProgress?: ModelSource["onProgress"]): Promise<Device> {
-  return (started ??= start(onProgress));
+export function startRuntime(source: ModelSource): Promise<Device> {
+  return (started ??= start(source));
 }
 
-async function start(onProgress?: ModelSource["onProgress"]): Promise<Device> {
-  const device = (await hasGpu()) ? "webgpu" : "wasm";
+async function start({ onProgress, avoidGpu }: ModelSource): Promise<Device> {
+  const device = !avoidGpu && (await hasGpu()) ? "webgpu" : "wasm";
   // The build that can use WebGPU is twice the size.
   const build = `runtime/ort-wasm-simd-threaded${device === "webgpu" ? ".asyncify" : ""}`;
   const version = env.versions.web;
@@ -42,12 +45,16 @@ async function start(onProgress?: ModelSource["onProgress"]): Promise<Device> {
 async function hasGpu(): Promise<boolean> {
   const adapter = await (navigator as { gpu?: Gpu }).gpu?.requestAdapter().catch(() => null);
   // A GPU that is imitated in software is slower than wasm.
-  return Boolean(adapter && !adapter.info?.isFallbackAdapter);
+  if (!adapter || adapter.info?.isFallbackAdapter) return false;
+  // The runtime waits for ever on an adapter that gives no device.
+  const device = await adapter.requestDevice().catch(() => undefined);
+  device?.destroy();
+  return device !== undefined;
 }
 
 /** Opens a model on the best device, or on the processor where the GPU refuses it. */
-export async function onBestDevice<T>(open: (device: Device) => Promise<T>): Promise<T> {
-  return (await startRuntime()) === "webgpu" ? open("webgpu").catch(() => open("wasm")) : open("wasm");
+export function onBestDevice<T>(best: Device, open: (device: Device) => Promise<T>): Promise<T> {
+  return best === "webgpu" ? open("webgpu").catch(() => open("wasm")) : open("wasm");
 }
 
 /** A model that is one ONNX file, by its path or its bytes. `gpu` is for one that is large enough to gain by it. */
@@ -56,10 +63,10 @@ export async function openSession(
   source: ModelSource & { gpu?: boolean },
 ): Promise<InferenceSession> {
   const bytes = typeof file === "string" ? await modelFile(file, source) : file;
-  await startRuntime(source.onProgress);
+  const best = await startRuntime(source);
   const open = (device: Device): Promise<InferenceSession> =>
     InferenceSession.create(bytes, { executionProviders: [device], logSeverityLevel: 3 });
-  return (source.gpu ? onBestDevice(open) : open("wasm")).catch((error: unknown) => {
+  return onBestDevice(source.gpu ? best : "wasm", open).catch((error: unknown) => {
     throw unusableModel(source.title, error);
   });
 }

@@ -34,7 +34,7 @@ export async function openRecogniser(
   }
   const title = language && language !== "en" ? `speech in “${language}” (${name})` : `speech (${name})`;
   const files = await download(name, { ...source, title });
-  await startRuntime(source.onProgress);
+  const best = await startRuntime({ ...source, title });
   Object.assign(env, {
     allowLocalModels: true,
     allowRemoteModels: false,
@@ -56,7 +56,7 @@ export async function openRecogniser(
       device: { encoder_model, decoder_model_merged: "wasm" },
     });
   const loading = Promise.all([
-    onBestDevice(loadModel),
+    onBestDevice(best, loadModel),
     AutoTokenizer.from_pretrained(name),
     AutoFeatureExtractor.from_pretrained(name),
   ]);
@@ -65,7 +65,7 @@ export async function openRecogniser(
   );
   files.clear();
   leaveEncoderAttention(model);
-  return new Recogniser({ name, model, tokenizer, features }, language);
+  return new Recogniser({ name, model, tokenizer, features, mayUseGpu: best === "webgpu" }, language);
 }
 
 /** An encoder also gives its own attention, which nothing reads, and which is over 200 MB for each window. */

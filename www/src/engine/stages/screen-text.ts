@@ -8,9 +8,15 @@ import type { StageContext } from "../stage.ts";
 const FOLDER = "ocr";
 const FALLBACK_FOLDER = "ocr-rapid";
 
-export async function run({ file, order, progress, partial }: StageContext<ScreenTextOrder>): Promise<Uint8Array> {
+export async function run({
+  file,
+  order,
+  isRetry,
+  progress,
+  partial,
+}: StageContext<ScreenTextOrder>): Promise<Uint8Array> {
   const onProgress = (share: number): void => progress(0, `Loading the text reader: ${Math.round(share * 100)}%`);
-  const source = { title: "reading text", address: order.address, gpu: true, onProgress };
+  const source = { title: "reading text", address: order.address, gpu: true, avoidGpu: isRetry, onProgress };
   const files = await modelFiles(source);
   const reader = new ScreenReader(order, files.settings ?? files.recogniser, !files.settings);
   const detector = await openSession(files.detector, source);

@@ -3,6 +3,7 @@ use vera_measure::ocr::TextLine;
 
 use super::*;
 use crate::Fault;
+use crate::Region;
 use crate::report::{Row, RowResult};
 use crate::stages::Reading;
 use crate::stages::screen_text::testing::{line, moving, showing, thumbnail};
