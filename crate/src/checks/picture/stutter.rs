@@ -171,6 +171,28 @@ mod tests {
     }
 
     #[test]
+    fn a_hold_that_the_encoder_refines_is_known_by_its_leap() {
+        let starts = |leap: f32, leap_peak: f32| {
+            let mut picture = Reel::new().pan(1, 50).hold(14).pan(1, 20).picture();
+            for (index, frame) in picture.frames.iter_mut().enumerate().skip(1) {
+                let change = &mut frame.change;
+                (change.motion, change.peak, change.sweep) = match index {
+                    50 | 52 => (0.25, 1.0, 0.1),
+                    51 => (0.15, 0.8, 0.1),
+                    53..64 => continue,
+                    64 => (leap, leap_peak, 0.5),
+                    _ => (0.6, 4.0, 0.3),
+                };
+            }
+            let findings = fixture(picture).row::<Stutter>().findings;
+            findings.iter().map(|finding| finding.start).collect::<Vec<_>>()
+        };
+        assert_eq!(starts(6.0, 30.0), [Some(1.96)]);
+        let (camera_comes_to_rest, key_frame_follows) = (starts(0.6, 4.0), starts(2.0, 4.0));
+        assert_eq!([camera_comes_to_rest, key_frame_follows], [[], []]);
+    }
+
+    #[test]
     fn graphics_may_pause() {
         let slide = |n: usize, frame: &mut Canvas| {
             let x = 4 * (n.min(20) + n.saturating_sub(28));

@@ -9,6 +9,10 @@ use crate::picture::Picture;
 const SLOWEST: f32 = 0.25;
 /// The moving frames before a repeat that show how fast the picture was going.
 const LEAD_IN: usize = 3;
+/// Fewer faint frames than this may be the encoder skipping a group of B-frames.
+const SHORTEST_REFINED_HOLD: usize = 4;
+/// Two seconds at 60 frames a second, by when a hold is a still.
+const LONGEST_REFINED_HOLD: usize = 120;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Repeat {
@@ -35,14 +39,15 @@ impl Picture {
                 let is_key_frame = *since >= 2 && change.peak < 3.0 && change.motion < 0.6 * slowest;
                 change.motion <= (0.2 * slowest).max(0.03) && change.peak < 6.0 || is_key_frame
             });
-            let end = frame + held.count();
             // A cut or a key frame among the frames before is no motion.
             let speed = median(lead_in.iter().copied()).unwrap_or(0.0).min(2.0 * slowest);
+            let refined_end = self.end_of_refined_hold(frame, speed, &cuts);
+            let end = refined_end.unwrap_or_else(|| frame + held.count());
             // A camera that is held steadier for a moment still stirs.
             let stir = median(self.frames[frame..end].iter().skip(1).map(|stats| stats.change.motion)).unwrap_or(0.0);
             // Before a cut there is no leap to show that the picture should have gone on.
             let ends_in_cut = cuts.binary_search(&end).is_ok();
-            if stir > 0.03 + if ends_in_cut { 0.01 } else { 0.05 } * speed {
+            if refined_end.is_none() && stir > 0.03 + if ends_in_cut { 0.01 } else { 0.05 } * speed {
                 // This is slower motion, which may hold a repeat of its own.
                 speeds.push(self.frames[frame].change.motion);
                 frame += 1;
@@ -62,5 +67,23 @@ impl Picture {
             frame = end + 1;
         }
         repeats
+    }
+
+    /// In slow motion, an encoder that goes on refining a held frame stirs it almost as much as the motion did. Such a
+    /// hold is known by its end: the footage leaps to where it should have been, and moves on from there.
+    fn end_of_refined_hold(&self, frame: usize, speed: f32, cuts: &[usize]) -> Option<usize> {
+        if speed < SLOWEST {
+            return None;
+        }
+        let changes = self.frames[frame..].iter().map(|stats| &stats.change);
+        let faint =
+            changes.take(LONGEST_REFINED_HOLD).take_while(|change| change.peak < 3.0 && change.motion < 0.7 * speed);
+        let stirs: Vec<f32> = faint.map(|change| change.motion).collect();
+        let end = frame + stirs.len();
+        let (leap, onward) = (&self.frames.get(end)?.change, &self.frames.get(end + 1)?.change);
+        let is_held = stirs.len() >= SHORTEST_REFINED_HOLD && median(stirs)? <= 0.2 * speed;
+        let catches_up = leap.motion >= 3.0 * speed && !leap.is_pulse() && cuts.binary_search(&end).is_err();
+        let moves_on = (0.5 * speed..0.5 * leap.motion).contains(&onward.motion);
+        (is_held && catches_up && moves_on && self.stop(&(frame - 1..end), cuts) == Stop::Dead).then_some(end)
     }
 }

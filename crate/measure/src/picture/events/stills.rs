@@ -34,7 +34,7 @@ impl Change {
     }
 
     /// Whether the change could be the encoder's alone: faint, and spread over the frame if it adds up to anything.
-    fn is_pulse(&self) -> bool {
+    pub(super) fn is_pulse(&self) -> bool {
         self.peak < 8.0 && self.sweep < 1.5 && (!self.has_moved || self.extent >= 0.2 && self.motion >= 0.3)
     }
 }
