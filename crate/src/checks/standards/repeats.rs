@@ -150,6 +150,7 @@ mod tests {
     use super::*;
     use crate::gate::likeness::Sighting;
     use crate::judge;
+    use crate::read::container::Container;
     use crate::report::{Row, RowResult};
     use crate::stages::picture::VideoPicture;
     use crate::stages::{Reading, Readings};
@@ -186,6 +187,22 @@ mod tests {
     fn a_shared_intro_and_a_fixed_set_are_no_repeat() {
         let episode = |last: u64| shots((0..4).chain([50; 30]).chain(last..last + 6), 0);
         assert_eq!(second(Fixture::of("a.mp4", episode(100)).and("b.mp4", episode(200))).result, RowResult::Pass);
+    }
+
+    #[test]
+    fn footage_that_was_seen_in_part_is_not_passed() {
+        let result = |damaged: Vec<Span>| {
+            let measure = |readings: &mut Readings| {
+                shots(100..120, 0)(readings);
+                let mut container = Container::example(20.0);
+                container.video[0].frame_times.truncate(20);
+                readings.container = Reading::Done(container);
+                let seen = readings.picture.done().unwrap().clone();
+                readings.picture = Reading::Done(VideoPicture { damaged, ..seen });
+            };
+            second(Fixture::of("a.mp4", shots(0..20, 0)).and("b.mp4", measure)).result
+        };
+        assert_eq!([vec![], vec![Span::new(4.0, 9.0)]].map(result), [RowResult::Pass, RowResult::NotRun]);
     }
 
     #[test]

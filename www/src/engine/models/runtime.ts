@@ -1,4 +1,7 @@
-/** The one ONNX runtime that every model shares, served from the site. Import this module on demand. */
+/**
+ * The one ONNX runtime that every model shares, served from the site. Import this module on demand. Its version is
+ * the one that Transformers.js pins, so package.json does not name it: a second pin could bring a second copy.
+ */
 import { InferenceSession, env } from "onnxruntime-web/webgpu";
 import { siteUrl } from "../core.ts";
 import { StageFault } from "../fault.ts";

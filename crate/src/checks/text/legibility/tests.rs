@@ -2,12 +2,11 @@ use serde_json::{Value, json};
 use vera_measure::ocr::TextLine;
 
 use super::*;
-use crate::Fault;
-use crate::Region;
 use crate::report::{Row, RowResult};
 use crate::stages::Reading;
-use crate::stages::screen_text::testing::{line, moving, showing, thumbnail};
+use crate::stages::screen_text::testing::{line, moving, showing, thumbnail, track};
 use crate::testing::Fixture;
+use crate::{Fault, Region};
 
 const HD: (u32, u32) = (1280, 720);
 const TITLE: &str = "Three ways to save";
@@ -187,7 +186,7 @@ fn declared_text_that_flashes_is_brief_and_one_that_moves_is_not() {
 
 #[test]
 fn text_is_not_absent_while_the_screen_is_being_read() {
-    let so_far = Reading::Partial(screen_text::testing::track(Vec::new()));
+    let so_far = Reading::Partial(track(Vec::new()));
     let row = judged(moving(HD, |readings| readings.screen_text = so_far).settings(|all| all.deep = true), json!({}));
     assert_eq!((row.result, row.findings.len()), (RowResult::NotRun, 0));
 }
