@@ -122,7 +122,7 @@ const elsewhere = copies.flatMap((copy) =>
 );
 const falseFailures = [...alarms(vera, clips), ...elsewhere].filter(({ severity }) => severity === "fail");
 const share = 1 - missed.length / all.length;
-console.log(`\nFound ${all.length - missed.length} of ${all.length} (${(100 * share).toFixed(1)}%) with seed ${seed}.`);
+console.log(`\nFound ${all.length - missed.length} of ${all.length} (${(100 * share).toFixed(2)}%) with seed ${seed}.`);
 printList(
   "Missed",
   missed,
