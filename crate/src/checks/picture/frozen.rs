@@ -7,7 +7,8 @@ use crate::checks::validate::{above_zero, not_negative};
 /// Finds stretches with no motion. Camera footage that stops dead inside a shot fails: a clip ran out, or a frame did
 /// not render. Cards, slides, graphics that come to rest and screen recordings only warn, as one finding if they are
 /// many. When the plan has a `holds` key, even an empty one, every undeclared still of `fail_s` fails. The pulse of a
-/// key frame does not end a freeze, and blank frames are left to `picture.blank`.
+/// key frame does not end a freeze, and blank frames are left to `picture.blank`. Footage that was slowing down or
+/// hardly moving when it froze only warns, and a photograph whose fast pan stops with no easing can fail.
 ///
 /// Example: "The footage stops dead for 2.52 s (63 frames) from 0:04.000; 2 s is the limit."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -111,6 +112,35 @@ mod tests {
         let pulsing =
             (0..5).fold(Reel::new().pan(1, 50).hold(11), |reel, n| reel.hold_with(12, |_, frame| frame.requantise(n)));
         assert_eq!(pulsing.pan(1, 10).found::<Frozen>(), [(Fail, 49, 121)]);
+    }
+
+    #[test]
+    fn a_key_frame_just_after_the_stop_is_no_slowing_down() {
+        for key_frame in 51..58 {
+            let mut picture = freeze(60).picture();
+            for (frame, motion, peak) in [(50, 0.13, 2.0), (51, 0.02, 1.0), (52, 0.02, 1.0), (key_frame, 1.2, 3.0)] {
+                let change = &mut picture.frames[frame].change;
+                (change.motion, change.peak, change.extent) = (motion, peak, 0.5);
+            }
+            let findings = fixture(picture).row::<Frozen>().findings;
+            let found: Vec<_> = findings.iter().map(|finding| (finding.severity, finding.start)).collect();
+            assert_eq!(found, [(Fail, Some(1.96))], "with a key frame at {key_frame}");
+        }
+    }
+
+    #[test]
+    fn a_photograph_that_eases_out_only_warns() {
+        let severity = |heading: f32| {
+            let mut picture = freeze(60).picture();
+            for (index, frame) in picture.frames.iter_mut().enumerate().take(50).skip(30) {
+                let (change, motion) = (&mut frame.change, 1.0 + 0.4 * (49 - index) as f32);
+                (change.motion, change.sweep, change.heading) = (motion, 0.4 * motion, heading);
+            }
+            picture.frames[110].change.motion = 1.0;
+            fixture(picture).row::<Frozen>().findings[0].severity
+        };
+        let (by_computer, by_hand) = (0.8, 0.1);
+        assert_eq!([severity(by_computer), severity(by_hand)], [Warn, Fail]);
     }
 
     #[test]

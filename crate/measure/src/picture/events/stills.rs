@@ -7,6 +7,8 @@ use crate::picture::{Change, Picture};
 
 /// An encoder takes this many frames at most to settle after a key frame.
 const LONGEST_PULSE: usize = 3;
+/// A still settles, rests too briefly to be known for one, meets a key frame, and settles again.
+const LONGEST_SETTLING: usize = 3 * LONGEST_PULSE;
 /// The motion that tells how a picture came to a stop.
 const LEAD_IN_S: f64 = 0.5;
 /// A push, a wipe or a title's entrance is over within this.
@@ -36,6 +38,22 @@ impl Change {
     /// Whether the change could be the encoder's alone: faint, and spread over the frame if it adds up to anything.
     pub(super) fn is_pulse(&self) -> bool {
         self.peak < 8.0 && self.sweep < 1.5 && (!self.has_moved || self.extent >= 0.2 && self.motion >= 0.3)
+    }
+
+    /// Whether the changes that follow this one are only the encoder's work on the frame that it left.
+    fn is_refined_by(&self, after: &[&Change]) -> bool {
+        if !after.iter().all(|change| change.is_pulse()) {
+            return false;
+        }
+        let is_slight = |change: &Change| change.motion < 0.3 * self.motion;
+        // A slow picture pulses all the time, so only plain motion is followed across a key frame.
+        if self.is_pulse() || !self.has_moved {
+            return after.len() <= LONGEST_PULSE && after.iter().all(|change| is_slight(change));
+        }
+        let is_faint = |change: &Change| is_slight(change) || !change.has_moved && change.peak < 0.3 * self.peak;
+        let key_frames = after.iter().filter(|change| !is_faint(change)).count();
+        let stirring = after.iter().filter(|change| !change.is_quiet()).count();
+        after.first().is_some_and(|change| is_faint(change)) && key_frames <= 1 && stirring <= 2 * LONGEST_PULSE
     }
 }
 
@@ -88,11 +106,11 @@ impl Picture {
 
     /// The encoder goes on refining the first frames of a still.
     fn settled_from(&self, start: usize) -> usize {
-        let is_refining = |first: &usize| {
-            let limit = 0.3 * self.frames[*first].change.motion;
-            self.frames[first + 1..=start].iter().all(|stats| stats.change.is_pulse() && stats.change.motion < limit)
+        let is_last_move = |frame: &usize| {
+            let after: Vec<&Change> = self.frames[frame + 1..=start].iter().map(|stats| &stats.change).collect();
+            self.frames[*frame].change.is_refined_by(&after)
         };
-        (start.saturating_sub(LONGEST_PULSE)..start).find(is_refining).unwrap_or(start)
+        (start.saturating_sub(LONGEST_SETTLING)..start).find(is_last_move).unwrap_or(start)
     }
 
     pub(super) fn stop(&self, still: &Range<usize>, cuts: &[usize]) -> Stop {
@@ -121,8 +139,10 @@ impl Picture {
         let rest = recent.len() / 5;
         let was_at_rest = rest >= 2 && recent.windows(rest).any(|quiet| quiet.iter().all(|is_quiet| *is_quiet));
         let least_extent = if still.start - shot > recent.len() { 0.08 } else { 0.25 };
-        // A photograph that a computer pans or zooms moves more evenly than any camera.
-        let glides = heading > 0.9 && !catches_up;
+        let earlier_speed = median(lead_in.iter().rev().take(3).map(|change| change.motion)).unwrap_or(0.0);
+        // A photograph that a computer pans or zooms moves, and slows, more evenly than any camera.
+        let eases_out = heading > 0.6 && final_speed < 0.3 * earlier_speed;
+        let glides = (heading > 0.9 || eases_out) && !catches_up;
 
         let is_footage =
             self.frames[still.start].tones.is_photographic() && typical(|change| change.extent) >= least_extent;
