@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::median;
-use crate::picture::{Change, Picture};
+use crate::picture::{Change, FrameStats, Picture};
 
 /// An encoder takes this many frames at most to settle after a key frame.
 const LONGEST_PULSE: usize = 3;
@@ -41,19 +41,20 @@ impl Change {
     }
 
     /// Whether the changes that follow this one are only the encoder's work on the frame that it left.
-    fn is_refined_by(&self, after: &[&Change]) -> bool {
-        if !after.iter().all(|change| change.is_pulse()) {
+    fn is_refined_by(&self, after: &[FrameStats]) -> bool {
+        let changes = || after.iter().map(|stats| &stats.change);
+        if !changes().all(Change::is_pulse) {
             return false;
         }
         let is_slight = |change: &Change| change.motion < 0.3 * self.motion;
         // A slow picture pulses all the time, so only plain motion is followed across a key frame.
         if self.is_pulse() || !self.has_moved {
-            return after.len() <= LONGEST_PULSE && after.iter().all(|change| is_slight(change));
+            return after.len() <= LONGEST_PULSE && changes().all(is_slight);
         }
         let is_faint = |change: &Change| is_slight(change) || !change.has_moved && change.peak < 0.3 * self.peak;
-        let key_frames = after.iter().filter(|change| !is_faint(change)).count();
-        let stirring = after.iter().filter(|change| !change.is_quiet()).count();
-        after.first().is_some_and(|change| is_faint(change)) && key_frames <= 1 && stirring <= 2 * LONGEST_PULSE
+        let key_frames = changes().filter(|change| !is_faint(change)).count();
+        let stirring = changes().filter(|change| !change.is_quiet()).count();
+        changes().next().is_some_and(is_faint) && key_frames <= 1 && stirring <= 2 * LONGEST_PULSE
     }
 }
 
@@ -106,10 +107,7 @@ impl Picture {
 
     /// The encoder goes on refining the first frames of a still.
     fn settled_from(&self, start: usize) -> usize {
-        let is_last_move = |frame: &usize| {
-            let after: Vec<&Change> = self.frames[frame + 1..=start].iter().map(|stats| &stats.change).collect();
-            self.frames[*frame].change.is_refined_by(&after)
-        };
+        let is_last_move = |frame: &usize| self.frames[*frame].change.is_refined_by(&self.frames[frame + 1..=start]);
         (start.saturating_sub(LONGEST_SETTLING)..start).find(is_last_move).unwrap_or(start)
     }
 

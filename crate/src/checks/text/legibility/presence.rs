@@ -22,8 +22,7 @@ impl Judge<'_> {
     pub(super) fn absent(&self, text: &ShownText) -> Option<Finding> {
         let track = self.screen.track.filter(|_| self.screen.is_read_whole && text.lines.is_empty())?;
         let is_here = |line: &&TextLine| {
-            let is_meanwhile = self.screen.duration.is_none() || line.span.overlap(text.span).is_some();
-            is_meanwhile && text.region.is_some_and(|region| region.overlap(line.region).is_some())
+            self.is_meanwhile(line, text) && text.region.is_some_and(|region| region.overlap(line.region).is_some())
         };
         let other = screen_text::readable(track).filter(is_here).max_by_key(|line| line.text.len());
         let longer_side = self.screen.width.max(self.screen.height);
@@ -79,14 +78,14 @@ impl Judge<'_> {
     pub(super) fn altered(&self, text: &ShownText) -> Option<Finding> {
         let (track, main) =
             (self.screen.track.filter(|_| self.screen.is_read_whole)?, text.declared.and(text.main_line())?);
-        let is_meanwhile = |line: &&TextLine| self.screen.duration.is_none() || line.span.overlap(text.span).is_some();
         // The word may have wrapped, but one in a subtitle is not the text's.
         let with_next_lines = |line: &&TextLine| {
             Region(0.0, line.region.top() - 1.5 * line.size, 1.0, line.region.height() + 3.0 * line.size)
         };
         let places: Vec<Region> = text.lines.iter().map(with_next_lines).chain(text.region).collect();
         let is_near = |line: &&TextLine| places.iter().any(|place| place.overlap(line.region).is_some());
-        let near: Vec<&TextLine> = track.lines.iter().filter(is_meanwhile).filter(is_near).collect();
+        let near: Vec<&TextLine> =
+            track.lines.iter().filter(|line| self.is_meanwhile(line, text)).filter(is_near).collect();
         let word = matching::lacking(text.words, &near)?;
         let (words, since, shown) = (phrase::quoted(text.words), self.since(text), phrase::quoted(&main.text));
         let lead = format!("{words} is declared{since}, but {}", phrase::quoted(word));
@@ -97,5 +96,9 @@ impl Judge<'_> {
             let message = format!("{lead} was not found; the screen seems to show {shown}.");
             Finding::new(Severity::Uncertain, message, "Look at the picture to see that the text is right.")
         })
+    }
+
+    fn is_meanwhile(&self, line: &TextLine, text: &ShownText) -> bool {
+        self.screen.duration.is_none() || line.span.overlap(text.span).is_some()
     }
 }

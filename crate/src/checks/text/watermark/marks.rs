@@ -1,8 +1,8 @@
 //! The words of known watermarks, and how they look once a model has read them off a picture.
 
-use crate::stages::screen_text::CLEARLY_READ;
 use vera_measure::ocr::TextLine;
 
+use crate::stages::screen_text::CLEARLY_READ;
 use crate::stages::screen_text::matching::{letters, slips};
 
 const LIBRARIES: &str = "Shutterstock, Getty Images, iStock, iStockphoto, Adobe Stock, Dreamstime, Alamy, \
