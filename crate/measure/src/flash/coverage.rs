@@ -19,9 +19,13 @@ const SAMPLED: usize = 16;
 pub fn weights(flashing: &[u8], moving: &[u8], frames: &[&Grid]) -> Vec<u8> {
     let changes = changes(flashing, frames);
     let of_shape: Vec<f32> = changes.iter().zip(flashing).map(|(change, cell)| change * f32::from(cell & 1)).collect();
-    let (wholes, leasts) = (around(&of_shape, f32::max), around(&changes, |a, b| a.abs().min(b.abs())));
+    let sizes: Vec<f32> = changes.iter().map(|change| change.abs()).collect();
+    // `f32::max` minds NaN, which keeps it from being vectorised.
+    let wholes = around(&of_shape, |a, b| if a < b { b } else { a });
+    let leasts = around(&sizes, |a, b| if b < a { b } else { a });
     let is_flat_beside = |cell: usize| {
-        let is_whole = |other: &usize| (of_shape[*other] / wholes[cell] - 1.0).abs() < FLAT;
+        let (whole, slack) = (wholes[cell], FLAT * wholes[cell]);
+        let is_whole = |other: &usize| (of_shape[*other] - whole).abs() < slack;
         neighbours(cell).filter(is_whole).any(|inner| neighbours(inner).filter(is_whole).nth(1).is_some())
     };
     let mut weights = flashing.to_vec();
@@ -51,7 +55,13 @@ fn changes(flashing: &[u8], frames: &[&Grid]) -> Vec<f32> {
     let last = frames.get(1).map_or([0.0; 3], |before| swing(before));
     let swings = frames.iter().map(|from| (*from, swing(from)));
     let (from, way) = swings.max_by(|a, b| dot(a.1, last).total_cmp(&dot(b.1, last))).expect("the newest frame");
-    (0..Grid::CELLS).map(|cell| dot(change(from, cell), way)).collect()
+    let mut changes = vec![0.0; Grid::CELLS];
+    let planes = [(&frames[0].red, &from.red), (&frames[0].green, &from.green), (&frames[0].blue, &from.blue)];
+    for ((now, before), weight) in planes.into_iter().zip(way) {
+        let steps = now.iter().zip(before).map(|(now, before)| i32::from(*now).wrapping_sub(i32::from(*before)));
+        changes.iter_mut().zip(steps).for_each(|(change, step)| *change += step as f32 * weight);
+    }
+    changes
 }
 
 /// Each cell's value, joined with those of the eight around it.
@@ -68,9 +78,12 @@ fn around(values: &[f32], join: impl Fn(f32, f32) -> f32) -> Vec<f32> {
 }
 
 fn neighbours(cell: usize) -> impl Iterator<Item = usize> {
-    let near = |at: usize, count: usize| at.saturating_sub(1)..count.min(at + 2);
-    let row = move |y: usize| near(cell % Grid::WIDTH, Grid::WIDTH).map(move |x| y * Grid::WIDTH + x);
-    near(cell / Grid::WIDTH, Grid::HEIGHT).flat_map(row).filter(move |other| *other != cell)
+    const STEPS: [(isize, isize); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
+    let (x, y) = (cell % Grid::WIDTH, cell / Grid::WIDTH);
+    STEPS.iter().filter_map(move |(right, down)| {
+        let (x, y) = (x.wrapping_add_signed(*right), y.wrapping_add_signed(*down));
+        (x < Grid::WIDTH && y < Grid::HEIGHT).then(|| y * Grid::WIDTH + x)
+    })
 }
 
 fn dot(a: [f32; 3], b: [f32; 3]) -> f32 {
