@@ -3,8 +3,9 @@ mod ungraded;
 use std::ops::Range;
 
 use vera_measure::picture::{FrameStats, Material, Picture, Tones};
+use vera_model::span::overlaps;
 
-use super::shared::{by_size, examined, limit_clause, unexcused};
+use super::shared::{by_size, examined, is_set, limit_clause, unexcused};
 use crate::check::prelude::*;
 use crate::check::validate::{above_zero, shares};
 
@@ -27,8 +28,11 @@ const DARK_LUMA: f32 = 0.15;
 const REGRADED_CORRELATION: f32 = 0.2;
 const REGRADED_LUMA: f32 = 0.12;
 const REGRADED_CONTRAST: f32 = 2.0;
-/// It goes on moving in this share of its frames, as a slide does not.
+/// It goes on moving in this share of its frames, as a slide does not, or keeps that correlation at both ends.
 const REGRADED_MOVING: f32 = 0.4;
+const REGRADED_STILL_CORRELATION: f32 = 0.6;
+/// Footage that is regraded is blown from this share of the limit.
+const REGRADED_BLOWN: f64 = 0.7;
 
 /// Measures luma, contrast and saturation, and finds stretches of footage that are crushed to black, blown to white,
 /// too dark, washed out or oversaturated, and signal outside the legal range.
@@ -111,6 +115,7 @@ impl Check for Levels {
             picture.frames.iter().map(|frame| f64::from(value(frame))).sum::<f64>() / picture.frames.len() as f64
         };
         let breaches = self.rules().into_iter().flat_map(|rule| self.breaches(cx, picture, &rule));
+        let breaches = breaches.chain(self.blown_within_shots(cx, picture));
         Ok(Outcome::new(breaches.chain(ungraded::findings(cx, picture, self.min_s)))
             .measured("luma", mean(|frame| frame.tones.luma))
             .measured("contrast", mean(|frame| frame.tones.contrast))
@@ -185,13 +190,8 @@ impl Levels {
         let is_past =
             |frame: &FrameStats| frame.fill.is_none() && sign * f64::from((rule.value)(frame)) > sign * rule.limit;
         let shows_footage = |index, frame: &FrameStats| (rule.shows_footage)(frame, picture.shots().material_at(index));
-        let stretches = |is_wanted: &dyn Fn(usize, &FrameStats) -> bool| {
-            Span::merged(picture.runs(is_wanted).into_iter().map(|run| picture.span(run)), JOINED_S)
-        };
-        let (past, footage) = (
-            stretches(&|_, frame| is_past(frame)),
-            stretches(&|index, frame| is_past(frame) && shows_footage(index, frame)),
-        );
+        let past = stretches(picture, |_, frame| is_past(frame));
+        let footage = stretches(picture, |index, frame| is_past(frame) && shows_footage(index, frame));
         let regraded: Vec<Span> =
             past.iter().copied().filter(|span| is_regraded(picture, picture.frames_in(*span))).collect();
         // Signal out of range is a fact of the file, whatever it shows.
@@ -203,7 +203,7 @@ impl Levels {
         let findings = spans.map(|span| {
             let value = picture.median(picture.frames_in(span), |frame| is_past(frame).then(|| (rule.value)(frame)));
             let value = f64::from(value.unwrap_or_default());
-            let is_in = |spans: &[Span]| vera_model::span::overlaps(spans, span).next().is_some();
+            let is_in = |spans: &[Span]| overlaps(spans, span).next().is_some();
             let size = if is_in(&footage) || is_in(&regraded) {
                 by_size(sign * value, rule.sizes.map(|size| sign * size))
             } else {
@@ -222,6 +222,38 @@ impl Levels {
         });
         findings.collect()
     }
+
+    /// Highlights that burn out in the middle of a shot are no bright sky, so less of them warns.
+    fn blown_within_shots(&self, cx: &Context, picture: &Picture) -> Vec<Finding> {
+        if is_set::<Self>(cx, &["max_blown"]) {
+            return Vec::new();
+        }
+        let is_past = |share: f64| {
+            move |_, frame: &FrameStats| frame.fill.is_none() && f64::from(frame.tones.blown) > share * self.max_blown
+        };
+        let breached = stretches(picture, is_past(1.0));
+        let is_new = |span: &Span| {
+            span.lasts(self.min_s)
+                && !overlaps(&breached, *span).any(|part| part.lasts(self.min_s))
+                && unexcused(*span, &cx.plan.black_spans()) == [*span]
+                && is_regraded(picture, picture.frames_in(*span))
+        };
+        let finding = |span: Span| {
+            let share = picture.median(picture.frames_in(span), |frame| Some(frame.tones.blown)).unwrap_or_default();
+            let (length, place, share) =
+                (phrase::seconds(span.seconds()), cx.place(span.start), phrase::percent(share.into()));
+            let message = format!(
+                "The grade jumps within a shot, and for {length} from {place}, {share} of the picture is pure white."
+            );
+            let fix = "Give the whole shot the same grade.";
+            Finding::new("max_blown", Severity::Warn, message, fix).during(span)
+        };
+        stretches(picture, is_past(REGRADED_BLOWN)).into_iter().filter(is_new).map(finding).collect()
+    }
+}
+
+fn stretches(picture: &Picture, is_wanted: impl Fn(usize, &FrameStats) -> bool) -> Vec<Span> {
+    Span::merged(picture.runs(is_wanted).into_iter().map(|run| picture.span(run)), JOINED_S)
 }
 
 /// Whether the frames start or end with a step in the grade of footage that goes on.
@@ -239,7 +271,9 @@ fn is_regraded(picture: &Picture, frames: Range<usize>) -> bool {
     };
     let moving = picture.frames[frames.clone()].iter().filter(|frame| !frame.change.is_quiet()).count();
     let ends = [steps(frames.start, frames.start.wrapping_sub(1)), steps(frames.end - 1, frames.end)];
+    let is_kept = |frame: usize| picture.frames[frame].change.edge_correlation >= REGRADED_STILL_CORRELATION;
     moving as f32 >= REGRADED_MOVING * frames.len() as f32 && ends.contains(&Some(true))
+        || ends == [Some(true); 2] && is_kept(frames.start) && is_kept(frames.end)
 }
 
 fn is_clipped_footage(frame: &FrameStats, material: Material) -> bool {

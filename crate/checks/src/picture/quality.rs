@@ -24,7 +24,7 @@ const JOINED_STRETCHES_S: f64 = 1.0;
 /// Flat graphics can lie on the encoder's grid by design, so a blocky frame must have this share shaded.
 const LEAST_SHADED: f32 = 0.15;
 /// The levels from which blocks warn, and fail.
-const BLOCKING_LEVELS: [f64; 2] = [0.85, 3.0];
+const BLOCKING_LEVELS: [f64; 2] = [0.7, 3.0];
 /// These codecs do not smooth their blocks' edges, which therefore measure twice as much in a sound encode.
 const UNFILTERED_CODECS: [&str; 6] = ["MPEG-1", "MPEG-2", "MPEG-4 Visual", "H.263", "Motion JPEG", "WMV"];
 const UNFILTERED_LEVELS: [f64; 2] = [1.7, 6.0];
@@ -34,8 +34,8 @@ const GROSS_DETAIL: f64 = 0.3;
 const GROSS_S: f64 = 5.0;
 
 /// Finds the blocks that an encoder leaves when it has too few bits, a shot that is out of focus throughout, and
-/// stretches of much lower resolution than the rest, such as a preview or proxy that was never replaced. Faint blocks are a note, plain ones warn,
-/// and gross ones fail. Shallow focus, motion blur, graphics, and a blurred ground behind a title are no fault. A video
+/// stretches of much lower resolution than the rest, such as a preview or proxy that was never replaced. Plain blocks warn, and gross
+/// ones fail; the older codecs are allowed twice as much. Shallow focus, motion blur, graphics, and a blurred ground behind a title are no fault. A video
 /// that is equally soft throughout has nothing to be compared with, and is not reported.
 ///
 /// Example: "The picture has much lower resolution for 2 s from 0:04.000: it has 38% of the detail of the same shot."
@@ -118,6 +118,8 @@ impl Quality {
 
     fn soft_stretches(&self, cx: &Context, picture: &Picture, usual: f32) -> Vec<Finding> {
         let (shots, steps) = (picture.shots(), steps(picture));
+        // Graphics that are blurred pass for footage, and may be all the footage that there is.
+        let sharpest = softness(picture, 0..picture.frames.len()).map_or(usual, |all| all.min(usual));
         let mut bounds = [&[0, picture.frames.len()], shots.cuts.as_slice(), steps.as_slice()].concat();
         bounds.sort_unstable();
         bounds.dedup();
@@ -139,7 +141,8 @@ impl Quality {
             };
             let overall = loss(own - usual, "min_detail", self.min_detail);
             let sudden = loss(leap, WITHIN_SHOT, self.min_detail_within_shot);
-            let candidates = [(own >= SOFTER_THAN_ANY_LENS, overall), (own >= VISIBLY_SOFT.max(usual + STEP), sudden)];
+            let candidates =
+                [(own >= SOFTER_THAN_ANY_LENS, overall), (own >= VISIBLY_SOFT.max(sharpest + STEP), sudden)];
             candidates.into_iter().find(|(counts, loss)| *counts && loss.detail < loss.limit).map(|(_, loss)| loss)
         };
         let mut losses: Vec<Loss> = bounds.windows(2).filter_map(|pair| loss_in(pair[0]..pair[1])).collect();

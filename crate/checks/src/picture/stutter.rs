@@ -1,4 +1,4 @@
-use vera_measure::picture::{Material, Picture, Repeat, RepeatKind};
+use vera_measure::picture::{Jerky, Material, Picture, Repeat, RepeatKind};
 use vera_model::span::total_seconds;
 use vera_model::statistics::quantile;
 
@@ -8,9 +8,11 @@ use crate::check::prelude::*;
 
 /// A hitch of these seconds is seen in any motion.
 const PLAIN_HITCH_S: f64 = 0.2;
-/// One of three frames and these seconds is seen if the picture then leaps, or moves by these levels a frame.
+/// One of three frames and these seconds is seen if the picture moves by these levels a frame.
 const BRIEF_HITCH_S: f64 = 0.11;
 const BRIEF_HITCH_SPEED: f32 = 0.5;
+/// If it then leaps, so is one of these seconds: three frames at 30 a second.
+const BRIEFEST_HITCH_S: f64 = 0.095;
 /// A shorter one is worth a note at this speed.
 const LONE_REPEAT_SPEED: f32 = 1.5;
 /// Footage that is held for these seconds before a cut has run out. A briefer hold is a way to end a shot.
@@ -26,8 +28,8 @@ const LURCHES: usize = 5;
 /// Finds frames that repeat within motion, so that the picture hitches: the render dropped frames, or a recording could
 /// not keep up. A hitch that a viewer would see warns, and 8 or more that take a tenth of the running time fail. A lone
 /// repeated frame is a note, as is a cadence, such as 25 frames a second shown at 30 or animation on twos. Footage that
-/// sticks again and again, and runs in between, warns. Graphics and
-/// screens may pause. Stills long enough for `picture.frozen` are left to it.
+/// sticks again and again, or has five new pictures a second or fewer, warns. Graphics and screens may
+/// pause. Stills long enough for `picture.frozen` are left to it.
 ///
 /// Example: "The picture sticks for 0.28 s (7 frames) from 0:04.000, in the middle of motion."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -71,10 +73,9 @@ impl Check for Stutter {
             };
             self.finding(cx, picture, hitch, cx.graded::<Self>(&["max_repeats"], size))
         });
-        Ok(Outcome::new(
-            findings.chain(lurching(cx, picture, &cadence, &excuses).or_else(|| cadence_note(cx, picture, &cadence))),
-        )
-        .measured("hitches", hitches.len()))
+        let jerky = picture.jerky_stretches().into_iter().filter_map(|it| jerky(cx, picture, &it, &excuses));
+        let pattern = lurching(cx, picture, &cadence, &excuses).or_else(|| cadence_note(cx, picture, &cadence));
+        Ok(Outcome::new(findings.chain(jerky).chain(pattern)).measured("hitches", hitches.len()))
     }
 }
 
@@ -95,8 +96,24 @@ fn is_seen(hitch: &Repeat, span: Span) -> bool {
     if hitch.kind == RepeatKind::BeforeCut {
         return span.lasts(RUN_OUT_S);
     }
-    let is_marked = hitch.catches_up || hitch.speed >= BRIEF_HITCH_SPEED;
-    hitch.frames.len() > 2 && (span.lasts(PLAIN_HITCH_S) || span.lasts(BRIEF_HITCH_S) && is_marked)
+    let least_s = match (hitch.catches_up, hitch.speed >= BRIEF_HITCH_SPEED) {
+        (true, _) => BRIEFEST_HITCH_S,
+        (false, true) => BRIEF_HITCH_S,
+        (false, false) => PLAIN_HITCH_S,
+    };
+    hitch.frames.len() > 2 && span.lasts(least_s)
+}
+
+fn jerky(cx: &Context, picture: &Picture, stretch: &Jerky, excuses: &[Span]) -> Option<Finding> {
+    let span = picture.span(stretch.frames.clone());
+    let (length, rate) = (phrase::seconds(span.seconds()), phrase::number(stretch.pictures as f64 / span.seconds(), 1));
+    let message = format!(
+        "The footage moves in jerks for {length} from {}: its picture changes {rate} times a second.",
+        cx.place(span.start)
+    );
+    let fix =
+        "Relink it to a clip with the full frame rate. If it is slowed down, turn on frame blending or optical flow.";
+    (unexcused(span, excuses) == [span]).then(|| Finding::new("jerky", Severity::Warn, message, fix).during(span))
 }
 
 /// No change of frame rate both holds a frame for long and lets several go by.
@@ -203,6 +220,28 @@ mod tests {
             frame.rectangle(x..x + 90, 50..130, WHITE);
         };
         assert_eq!(Reel::new().card(NAVY, 50, slide).found::<Stutter>(), []);
+    }
+
+    #[test]
+    fn footage_at_two_pictures_a_second_warns_and_a_slide_show_does_not() {
+        let found = |held, scene: fn(usize) -> usize| {
+            let steps = |reel: Reel, n| reel.pan(scene(n), 1).hold(held);
+            (0..9).fold(Reel::new(), steps).found::<Stutter>()
+        };
+        assert_eq!(found(11, |_| 1), [(Warn, 12, 96)]);
+        assert_eq!(found(11, |n| n + 1), []);
+        assert!(found(2, |_| 1).iter().all(|finding| finding.0 == Note));
+    }
+
+    #[test]
+    fn frames_that_are_dropped_within_a_cadence_warn() {
+        let pattern = |reel: Reel| (0..6).fold(reel, |reel, _| reel.pan(1, 5).hold(1)).pan(1, 2);
+        let severities = |leap: f32| {
+            let mut picture = pattern(pattern(Reel::new()).hold(2)).picture();
+            picture.frames[40].change.motion *= leap;
+            Vec::from_iter(fixture(picture).row::<Stutter>().findings.iter().map(|finding| finding.severity))
+        };
+        assert_eq!([severities(1.0), severities(3.0)], [vec![Note], vec![Note, Warn]]);
     }
 
     #[test]

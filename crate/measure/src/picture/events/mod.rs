@@ -2,6 +2,7 @@
 
 mod blanks;
 mod cuts;
+mod jerks;
 mod motion;
 mod repeats;
 mod shots;
@@ -13,6 +14,7 @@ use std::ops::Range;
 use vera_model::{Span, statistics};
 
 pub use self::blanks::{BlankRun, Setting};
+pub use self::jerks::Jerky;
 pub use self::repeats::{Repeat, RepeatKind};
 pub use self::shots::{Material, Shots};
 pub use self::stills::{Still, Stop};

@@ -21,9 +21,11 @@ const DIP_SHARE: f32 = 0.4;
 /// The quietest of them has under this share of the speed, and no cell that differs by these levels.
 const FLOOR_SHARE: f32 = 0.2;
 const FLOOR_PEAK: f32 = 12.0;
-/// A hold of this many repeats must be at the encoder's floor, in levels: a subject that keeps still is not.
+/// A hold of this many repeats must be at the encoder's floor, as a subject that keeps still is not: under these
+/// levels, or under this share of the peak of what moved.
 const LONG_REPEATS: usize = 4;
 const LONG_FLOOR_PEAK: f32 = 3.0;
+const LONG_FLOOR_SHARE: f32 = 0.05;
 /// A hold of more frames is a still.
 const MOST_FRAMES: usize = 240;
 /// The motion is back with this share of its speed.
@@ -116,7 +118,8 @@ impl Picture {
             changes.take_while(|it| is_low(it) && (it.is_faint() || it.cell_peak < FLOOR_PEAK)).collect();
         let end = if held.len() >= LONG_REPEATS { self.next_move_from(start + held.len()) } else { start + held.len() };
         let floor = |value: fn(&Change) -> f32| held.iter().map(|it| value(it)).fold(f32::MAX, f32::min);
-        let most_peak = if held.len() >= LONG_REPEATS { LONG_FLOOR_PEAK } else { FLOOR_PEAK };
+        let long_floor = (LONG_FLOOR_SHARE * peak).clamp(LONG_FLOOR_PEAK, FLOOR_PEAK);
+        let most_peak = if held.len() >= LONG_REPEATS { long_floor } else { FLOOR_PEAK };
         let is_held =
             floor(|it| it.motion) < FLOOR_SHARE * speed && floor(|it| it.cell_peak) < most_peak.min(DIP_SHARE * peak);
         let next = self.frames.get(end)?;
@@ -131,7 +134,10 @@ impl Picture {
         let others = dips[..index].iter().rev().take_while(is_near).chain(dips[index + 1..].iter().take_while(is_near));
         let is_brief = |dip: &Range<usize>| dip.len() == 2 || self.span(dip.clone()).seconds() <= CADENCE_HOLD_S;
         let mut alike = others.filter(|other| is_brief(other) && 2 * (other.len() - 1) >= dip.len() - 1);
-        is_brief(dip) && alike.nth(CADENCE_OTHERS - 1).is_some()
+        // A change of rate loses no frame, so none of its holds ends in a leap.
+        let stands_out =
+            || alike.clone().all(|other| other.len() < dip.len()) && self.surroundings(dip).leap >= PLAIN_LEAP;
+        is_brief(dip) && !stands_out() && alike.nth(CADENCE_OTHERS - 1).is_some()
     }
 
     fn fault(&self, frames: &Range<usize>, around: &Surroundings) -> Option<RepeatKind> {

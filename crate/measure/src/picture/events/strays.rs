@@ -11,8 +11,9 @@ use super::Material;
 use crate::picture::change::REACH;
 use crate::picture::{Change, Picture};
 
-/// A stray shot is over within these seconds, at any frame rate.
+/// A stray shot is over within these seconds, at any frame rate. One that interrupts a shot may take those.
 const LONGEST_S: f64 = 0.21;
+const LONGEST_INSERT_S: f64 = 0.35;
 /// An insert differs from both neighbours by this mean, in levels.
 const LEAST_DIFFERENCE: f32 = 1.0;
 /// Its edges correlate with theirs by this at most. Graphics flicker by design, so they need the lower figure.
@@ -67,10 +68,11 @@ impl Picture {
     pub(super) fn cuts_and_strays(&self) -> (Vec<usize>, Vec<Stray>) {
         let count = self.frames.len();
         let (mut cuts, mut strays, mut frame) = (Vec::new(), Vec::new(), 1);
-        let runs_from = |start: usize| {
-            (start + 1..count.min(start + REACH)).map(move |end| start..end).filter(|run| self.is_brief(run))
+        let runs_from = |start: usize, seconds: f64| {
+            let runs = (start + 1..count.min(start + REACH)).map(move |end| start..end);
+            runs.filter(move |run| self.span(run.clone()).seconds() <= seconds)
         };
-        let insert_at = |start: usize| runs_from(start).find(|run| self.is_insert(run));
+        let insert_at = |start: usize| runs_from(start, LONGEST_INSERT_S).find(|run| self.is_insert(run));
         while frame < count {
             if let Some(frames) = insert_at(frame) {
                 frame = frames.end + 1;
@@ -78,7 +80,7 @@ impl Picture {
                 strays.push(Stray { frames, kind });
             } else if !self.breaks_at(frame) {
                 frame += 1;
-            } else if let Some(frames) = runs_from(frame)
+            } else if let Some(frames) = runs_from(frame, LONGEST_S)
                 .find(|run| self.breaks_at(run.end))
                 .filter(|run| (frame + 1..=run.end).all(|start| insert_at(start).is_none()))
             {
