@@ -1,6 +1,7 @@
 // The things that are timed. Each starts cold, and gives `{ seconds }` and what it saw.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import path from "node:path";
 import { ROOT, openEngine } from "../support/browser.js";
 
 const MEMORY_EVERY_MS = 200;
@@ -11,15 +12,16 @@ function timedProcess(program, args) {
   return { seconds: (performance.now() - start) / 1000, status, stdout, stderr };
 }
 
-export function commandLine(file) {
-  const { seconds, stdout, stderr } = timedProcess(process.execPath, [
-    `${ROOT}www/cli/vera.js`,
-    "check",
-    "--json",
-    file,
-  ]);
+/** `root` is a built checkout, and `cores` a list for Linux's `taskset`. */
+export function commandLine(file, { flags = [], root = ROOT, cores } = {}) {
+  const command = [process.execPath, path.join(root, "www/cli/vera.js"), "check", "--json", ...flags, file];
+  const [program, ...args] = cores ? ["taskset", "-c", cores, ...command] : command;
+  const { seconds, stdout, stderr } = timedProcess(program, args);
   if (!stdout) throw new Error(stderr);
-  return { seconds, frames: JSON.parse(stdout).assets[0].coverage.frames };
+  const [{ coverage, facts, rows }] = JSON.parse(stdout).assets;
+  const unfinished = rows.find((row) => row.required && row.result === "not_run");
+  if (unfinished) throw new Error(`${unfinished.check} did not run: ${unfinished.reason}`);
+  return { seconds, frames: coverage.frames, duration: facts.duration };
 }
 
 export function ffmpegFilters(file, { signalstats }) {
@@ -67,8 +69,8 @@ async function decodeAll(input) {
 
 export function bareDecoding(file) {
   return withEngine(async ({ page }) => {
-    const path = `${ROOT}node_modules/mediabunny/dist/bundles/mediabunny.min.mjs`;
-    await page.route("**/mediabunny.js", (route) => route.fulfill({ path, contentType: "text/javascript" }));
+    const bundle = `${ROOT}node_modules/mediabunny/dist/bundles/mediabunny.min.mjs`;
+    await page.route("**/mediabunny.js", (route) => route.fulfill({ path: bundle, contentType: "text/javascript" }));
     await page.locator("input").setInputFiles(file);
     return page.locator("input").evaluate(decodeAll);
   });
@@ -96,14 +98,13 @@ export async function withPeakMemory(browser, work) {
       return 0;
     }
   };
-  let megabytes = 0;
+  const readings = [0];
   const timer = setInterval(async () => {
     const { processInfo = [] } = await session.send("SystemInfo.getProcessInfo").catch(() => ({}));
-    const now = processInfo.reduce((sum, { id }) => sum + held(id), 0);
-    megabytes = Math.max(megabytes, now);
+    readings.push(processInfo.reduce((sum, { id }) => sum + held(id), 0));
   }, MEMORY_EVERY_MS);
   try {
-    return { ...(await work()), megabytes };
+    return { ...(await work()), megabytes: Math.max(...readings), readings };
   } finally {
     clearInterval(timer);
   }
