@@ -13,19 +13,23 @@ import { BINDGEN, WASM_TARGET, installPackages, rustEnvironment } from "./lib/se
 
 const { values: options } = parseArgs({ options: { quick: { type: "boolean" }, web: { type: "boolean" } } });
 
-function buildCore() {
+/** The core, and what only some jobs need. */
+function buildModules() {
   const env = rustEnvironment();
   const [profile, folder] = options.quick ? ["dev", "debug"] : ["release", "release"];
-  const build = ["rustc", "--locked", "-p", "vera", "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
-  run("cargo", [...build, "--profile", profile], env);
-  const module = path.resolve(ROOT, env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, folder, "vera.wasm");
-  // An unoptimised core is many times the size, and worth an optimised tool.
+  // An unoptimised module is many times the size, and worth an optimised tool.
   const [tool, flags] = options.quick ? [["-p", "vera-bindgen"], ["--names"]] : [BINDGEN, []];
-  run("cargo", ["run", "--locked", "--quiet", ...tool, "--", module, "pkg", ...flags], env);
+  for (const name of ["vera", "vera-extra"]) {
+    const build = ["rustc", "--locked", "-p", name, "--lib", "--crate-type", "cdylib", "--target", WASM_TARGET];
+    run("cargo", [...build, "--profile", profile], env);
+    const file = `${name.replace("-", "_")}.wasm`;
+    const module = path.resolve(ROOT, env.CARGO_TARGET_DIR ?? "target", WASM_TARGET, folder, file);
+    run("cargo", ["run", "--locked", "--quiet", ...tool, "--", module, "pkg", ...flags], env);
+  }
 }
 
 installPackages();
-if (!options.web) buildCore();
+if (!options.web) buildModules();
 placeFfmpeg();
 placeDictionaries();
 runPackage("vite/bin/vite.js", ["build", "www", "--logLevel", "warn"]);

@@ -1,11 +1,11 @@
 //! Bindings for placing a job among earlier results.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js, to_js};
 use vera_gate::placement::{self, Placement, ResultOutline};
 use wasm_bindgen::prelude::*;
 
 use crate::job::CoreJob;
-use crate::{Throws, from_js, to_js};
 
 fn outlines(results: &[Ts<ResultOutline>]) -> Throws<Vec<ResultOutline>> {
     results.iter().map(from_js).collect()

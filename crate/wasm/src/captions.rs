@@ -1,14 +1,9 @@
-//! Bindings for the captions stage.
+//! Bindings for the captions stage of a video that has none.
 
-use tsify::Ts;
-use vera_job::readings;
-use vera_stages::stage::captions::{self, CaptionsParams};
+use vera_job::readings::{self, captions::Captions};
 use wasm_bindgen::prelude::*;
-use web_sys::Blob;
 
-use crate::{Throws, from_js, source};
-
-#[wasm_bindgen(js_name = readCaptions)]
-pub fn read_captions(file: &Blob, params: Ts<CaptionsParams>) -> Throws<Vec<u8>> {
-    Ok(readings::encode(&captions::run(&mut source::open(file), &from_js(&params)?)?))
+#[wasm_bindgen(js_name = noCaptions)]
+pub fn no_captions() -> Vec<u8> {
+    readings::encode(&Captions { tracks: Vec::new() })
 }

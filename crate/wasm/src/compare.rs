@@ -1,6 +1,7 @@
 //! Bindings for comparing two versions.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js, to_js};
 use vera_compare::{Comparing, SoundPrint};
 use vera_job::readings::{self, copies::ComparedCopy};
 use vera_measure::sound::spectrum::SpectrumMeter;
@@ -12,7 +13,6 @@ use wasm_bindgen::prelude::*;
 
 use crate::job::CoreJob;
 use crate::picture::FrameReducer;
-use crate::{Throws, from_js, to_js};
 
 #[wasm_bindgen]
 pub struct VersionReader {

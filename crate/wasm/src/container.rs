@@ -2,14 +2,13 @@
 
 use serde::Serialize;
 use tsify::{Ts, Tsify};
+use vera_binding::{Throws, from_js, source, to_js};
 use vera_job::readings;
 use vera_model::video::Aperture;
 use vera_read::container::{
     ColourTags, Container, Demuxed, MendedHeader, Packet, Playback, Probe, ProbedPicture, Reader,
 };
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js, source, to_js};
 
 /// The tracks that a player plays.
 #[derive(Serialize, Tsify)]

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 use tsify::{Ts, Tsify};
+use vera_binding::{Throws, to_js};
 use wasm_bindgen::prelude::*;
 
 use crate::job::CoreJob;
-use crate::{Throws, to_js};
 
 #[derive(Serialize, Tsify)]
 pub struct AssetText {

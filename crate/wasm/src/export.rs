@@ -1,12 +1,11 @@
 //! Bindings for the exports.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js, to_js};
 use vera_export::{ExportFormat, Exported, Still};
 use vera_model::report::Report;
 use vera_model::usage;
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js, to_js};
 
 fn read(json: &str) -> Throws<Report> {
     Ok(usage::from_json(&usage::read_json(json.as_bytes())?).map_err(|error| error.within("the report"))?)

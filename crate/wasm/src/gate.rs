@@ -5,6 +5,7 @@ use std::io::{BufRead, Read};
 use serde::Deserialize;
 use serde_json::Value;
 use tsify::{Ts, Tsify};
+use vera_binding::{Throws, from_js, source, to_js};
 use vera_gate::learning::{self, Lessons};
 use vera_gate::verify::{self, Exhibit, MAX_REPORT_BYTES, Verification};
 use vera_job::pairing::{self, Identity};
@@ -15,8 +16,6 @@ use vera_model::usage::{self, UsageError};
 use vera_model::{Fault, digest, phrase};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
-
-use crate::{Throws, from_js, source, to_js};
 
 fn json_of(name: &str, file: &Blob) -> Throws<Value> {
     if file.size() > MAX_REPORT_BYTES as f64 {

@@ -1,6 +1,7 @@
 //! Bindings for a job.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js, to_js};
 use vera_checks::{judge, registry};
 use vera_job::parcels::{self, Parcel};
 use vera_job::readings::Update;
@@ -14,8 +15,6 @@ use vera_model::usage::{self, UsageError};
 use vera_read::format::HEAD_BYTES;
 use vera_stages::{Schedule, Task};
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js, to_js};
 
 #[wasm_bindgen]
 #[derive(Default)]

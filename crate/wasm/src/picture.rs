@@ -1,6 +1,7 @@
 //! Bindings for the picture stage.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js};
 use vera_job::readings;
 use vera_job::readings::picture::VideoPicture;
 use vera_measure::frame::FrameFormat;
@@ -8,8 +9,6 @@ use vera_model::Span;
 use vera_stages::stage::picture::VideoParams;
 use vera_stages::video;
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js};
 
 #[wasm_bindgen]
 pub struct MeasuredFrame(video::MeasuredFrame);

@@ -2,12 +2,11 @@
 
 use serde::Serialize;
 use tsify::{Ts, Tsify};
+use vera_binding::{Throws, from_js, to_js};
 use vera_model::Span;
 use vera_read::container::{self, Edit, Packet, Playback};
 use vera_read::playback::{self, Attempt, Failure, Output, Showing, Splice};
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js, to_js};
 
 #[derive(Serialize, Tsify)]
 pub struct Splices(Vec<Splice>);

@@ -1,15 +1,14 @@
-//! Bindings for plans, profiles and the list of checks.
+//! Bindings for plans, profiles, house words and the list of checks.
 
 use serde::Serialize;
 use tsify::{Ts, Tsify};
+use vera_binding::{Throws, to_js};
 use vera_checks::registry;
 use vera_model::plan::Plan;
 use vera_model::profile::Profile;
 use vera_model::report::{Basic, CheckRole, Domain, Group};
 use vera_model::usage;
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, to_js};
 
 #[derive(Serialize, Tsify)]
 pub struct Catalogue {
@@ -63,4 +62,9 @@ pub fn read_plan(name: &str, bytes: &[u8]) -> Throws<Ts<Plan>> {
 pub fn read_profile(name: &str, bytes: &[u8]) -> Throws<Ts<Profile>> {
     let profile = usage::read_json(bytes).and_then(|json| Profile::from_json(&json, registry::validate_limits));
     to_js(&profile.map_err(|error| error.within(name))?)
+}
+
+#[wasm_bindgen(js_name = readWords)]
+pub fn read_words(name: &str, bytes: &[u8]) -> Throws<Vec<String>> {
+    Ok(vera_read::word_list::read(bytes).map_err(|error| error.within(name))?)
 }

@@ -1,6 +1,7 @@
 //! Bindings for the sound stages.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js, to_js};
 use vera_job::readings;
 use vera_job::readings::sound::{self, DecodedSound};
 use vera_job::readings::survey::Surveying;
@@ -8,8 +9,6 @@ use vera_measure::sound::{Router, SoundMeter};
 use vera_model::{Fault, Span};
 use vera_stages::stage::sound::SoundRoute;
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js, to_js};
 
 #[wasm_bindgen]
 pub struct AudioMeter {

@@ -1,6 +1,7 @@
 //! Bindings for the vision judge.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js, to_js};
 use vera_checks::registry;
 use vera_checks::review::vision::briefing::Briefing;
 use vera_checks::review::vision::inquiry::{self, JudgeQuestion};
@@ -8,7 +9,6 @@ use vera_job::readings::vision::Opinions;
 use wasm_bindgen::prelude::*;
 
 use crate::job::CoreJob;
-use crate::{Throws, from_js, to_js};
 use vera_job::readings::encode;
 
 #[wasm_bindgen]

@@ -7,16 +7,16 @@ let compiled: Promise<WebAssembly.Module> | undefined;
 let memory: WebAssembly.Memory | undefined;
 
 export function coreModule(): Promise<WebAssembly.Module> {
-  compiled ??= compile().catch((error: unknown) => {
+  compiled ??= compile(wasmUrl).catch((error: unknown) => {
     compiled = undefined;
     throw error;
   });
   return compiled;
 }
 
-async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch(wasmUrl);
-  if (!response.ok) throw new Error(`Vera's core could not be loaded: ${response.status} for ${wasmUrl}`);
+export async function compile(url: string): Promise<WebAssembly.Module> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`Vera's core could not be loaded: ${response.status} for ${url}`);
   // Streaming would need a MIME type that plain file servers may not send.
   return WebAssembly.compile(await response.arrayBuffer());
 }

@@ -1,6 +1,7 @@
 import type { CoreJob, GateMessage, Parcel, Plan, Report, Settings, Task, Timeline, TracksParams } from "#core";
 import { UsageError, faultOf } from "./fault.ts";
 import { copies } from "./compare/copies.ts";
+import { takeDigest } from "./digests.ts";
 import { renderHtml } from "./gate/render.ts";
 import { Handover } from "./handover.ts";
 import { judge, type JobMethod } from "./judge.ts";
@@ -301,6 +302,7 @@ export class Job {
           files: this.#filesFor(task),
           secrets: this.#options.secrets ?? {},
           handedOn: run.handover?.kept,
+          sha256: task.stage === "digest" ? takeDigest(this.files[asset]) : undefined,
           wantsPartials: this.#wantsPartials,
         },
         rank: run.rank,

@@ -14,6 +14,8 @@ export interface StageContext<Params = unknown> {
   partial(snapshot: () => Uint8Array): void;
   /** What an earlier stage of this asset left, if it could be kept. */
   handedOn?: Blob;
+  /** The file's digest, if that has just been worked out. */
+  sha256?: string;
   /** Leaves this for the asset's later stages, in place of what was left before. */
   handOn(blob: Blob | undefined): Promise<void>;
   /** Draws HTML as at most `sheets` pictures, which a worker cannot do itself. None, if it cannot be drawn. */

@@ -37,7 +37,7 @@ const STAGES: Record<StageName, () => Promise<{ run: Stage }>> = {
 const PROGRESS_EVERY_MS = 100;
 const FIRST_PARTIAL_MS = 1000;
 
-export type StageInput = Pick<StageContext, "files" | "secrets" | "handedOn"> & { task: Task; wantsPartials: boolean };
+export type StageInput = Pick<StageContext, "files" | "secrets" | "handedOn" | "sha256"> & { task: Task; wantsPartials: boolean };
 export type StageNews =
   | { share: number; activity?: string }
   | { partial: Uint8Array }
@@ -46,7 +46,7 @@ export type StageNews =
   | { model: string; sha256: string; reply: MessagePort };
 
 async function runStage(
-  { task, files, secrets, handedOn, wantsPartials }: StageInput,
+  { task, files, secrets, handedOn, sha256, wantsPartials }: StageInput,
   news: MessagePort,
   isRetry: boolean,
 ): Promise<Uint8Array> {
@@ -61,7 +61,7 @@ async function runStage(
     return new Promise((resolve) => (port1.onmessage = (event: MessageEvent<Answer>) => resolve(event.data)));
   };
   // News that nothing waits for may come after the stage's result, and be lost.
-  watchModelFiles((model, sha256) => ask((reply) => ({ model, sha256, reply })));
+  watchModelFiles((model, digest) => ask((reply) => ({ model, sha256: digest, reply })));
   const { run } = await STAGES[task.stage]();
   const output = await run({
     file,
@@ -69,6 +69,7 @@ async function runStage(
     secrets,
     isRetry,
     handedOn,
+    sha256,
     handOn: (handOn) => ask((reply) => ({ handOn, reply })),
     params: task.params as never,
     progress(share, activity) {

@@ -1,8 +1,7 @@
 use std::collections::HashSet;
 
-use scraper::{ElementRef, Html, Selector};
 use unicode_segmentation::UnicodeSegmentation;
-use vera_read::copy::{BlockRole, CopyText};
+use vera_read::copy::{BlockRole, CopyText, UnfilledBlock};
 use vera_read::format::Format;
 
 use super::creative;
@@ -58,9 +57,8 @@ impl Check for Email {
                 .into_iter()
                 .flatten()
                 .collect();
-        findings.extend(
-            [missing_blocks(cx, copy), missing_alt_text(copy), empty_links(copy), self.gifs(cx, copy)].concat(),
-        );
+        findings
+            .extend([missing_blocks(copy), missing_alt_text(copy), empty_links(copy), self.gifs(cx, copy)].concat());
         Ok(Outcome::new(findings)
             .measured("html_bytes", html_bytes)
             .measured("links", copy.links.len())
@@ -169,31 +167,12 @@ fn opens_blank(gif: &Context) -> Option<Finding> {
     )
 }
 
-fn missing_blocks(cx: &Context, copy: &CopyText) -> Vec<Finding> {
-    if cx.plan.email_blocks.is_empty() {
-        return Vec::new();
-    }
-    let page = Html::parse_document(copy.html.as_deref().unwrap_or_default());
-    let has_content = |block: &ElementRef| {
-        block.text().any(|text| !text.trim().is_empty())
-            || block
-                .descendent_elements()
-                .any(|inner| matches!(inner.value().name(), "img" | "hr") || inner.attr("background").is_some())
-    };
-    let findings = cx.plan.email_blocks.iter().filter_map(|written| {
-        let selector = Selector::parse(written).ok()?;
-        let mut matches = page.select(&selector).peekable();
-        let state = if matches.peek().is_none() { "missing" } else { "empty" };
-        let message = format!("The block {}, which the plan requires, is {state}.", phrase::quoted(written));
-        (!matches.any(|block| has_content(&block))).then(|| {
-            Finding::new(
-                "missing_block",
-                Severity::Fail,
-                message,
-                "Add the block with its content, or correct the plan's list of blocks.",
-            )
-            .about(written)
-        })
+fn missing_blocks(copy: &CopyText) -> Vec<Finding> {
+    let findings = copy.unfilled.iter().map(|UnfilledBlock { selector, is_empty }| {
+        let state = if *is_empty { "empty" } else { "missing" };
+        let message = format!("The block {}, which the plan requires, is {state}.", phrase::quoted(selector));
+        let fix = "Add the block with its content, or correct the plan's list of blocks.";
+        Finding::new("missing_block", Severity::Fail, message, fix).about(selector)
     });
     findings.collect()
 }
@@ -244,7 +223,6 @@ fn empty_links(copy: &CopyText) -> Vec<Finding> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
     use vera_model::report::RowResult;
 
     use super::*;
@@ -259,7 +237,7 @@ mod tests {
     #[test]
     fn a_complete_email_passes() {
         let body = "<p id=hero><a href=https://example.com><img src=a.png alt=Ride></a><img src=t.gif width=1><a name=top></a>";
-        assert_says(&email(body).plan(json!({"email_blocks": ["#hero"]})).row::<Email>(), &[]);
+        assert_says(&email(body).requiring_blocks(&["#hero"]).row::<Email>(), &[]);
     }
 
     #[test]
@@ -273,7 +251,7 @@ mod tests {
             &[(0, "no subject"), (3, "preview “View online”")],
         );
         assert_says(&email(&"<p>Ride</p>".repeat(10_000)).row::<Email>(), &[(0, "Gmail clips")]);
-        let row = email("<div id=hero> </div>").plan(json!({"email_blocks": ["#hero", ".footer"]})).row::<Email>();
+        let row = email("<div id=hero> </div>").requiring_blocks(&["#hero", ".footer"]).row::<Email>();
         assert_says(&row, &[(0, "“#hero”, which the plan requires, is empty"), (0, "is missing")]);
         assert_eq!(row.result, RowResult::Fail);
     }

@@ -11,6 +11,17 @@ pub fn copy(name: &str, text: &str) -> Fixture {
     Fixture::of(name, |readings| readings.copy = Reading::Done(copy))
 }
 
+impl Fixture {
+    /// Has the plan require these blocks of the copy, and reads it for them.
+    pub fn requiring_blocks(mut self, selectors: &[&str]) -> Self {
+        let selectors: Vec<String> = selectors.iter().map(ToString::to_string).collect();
+        if let Reading::Done(copy) = &mut self.assets[0].readings.copy {
+            copy.unfilled = vera_read::copy::unfilled_blocks(copy.html.as_deref().unwrap_or_default(), &selectors);
+        }
+        self.plan(serde_json::json!({"email_blocks": selectors}))
+    }
+}
+
 /// An examined GIF, whose first frame is blank or striped.
 pub fn gif(opens_blank: bool) -> impl FnOnce(&mut Readings) {
     let rgba: Vec<u8> = (0..64 * 64)

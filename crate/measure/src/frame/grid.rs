@@ -37,21 +37,10 @@ impl Grid {
 }
 
 fn upright_means(plane: Samples, format: &FrameFormat) -> Vec<u16> {
-    let (sideways, (x_reversed, y_reversed)) = (format.is_sideways(), format.reversed_axes());
-    let (across, down) = if sideways { (Grid::HEIGHT, Grid::WIDTH) } else { (Grid::WIDTH, Grid::HEIGHT) };
+    let (across, down) = if format.is_sideways() { (Grid::HEIGHT, Grid::WIDTH) } else { (Grid::WIDTH, Grid::HEIGHT) };
     // At the usual sizes no cell parts a pair of columns, and pairs are summed at twice the speed.
     let means = if plane.width.is_multiple_of(2 * across) { cell_means::<2> } else { cell_means::<1> };
-    let stored = means(plane, across, down);
-    if !(sideways || x_reversed || y_reversed) {
-        return stored;
-    }
-    let (x_step, y_step) = if sideways { (across, 1) } else { (1, across) };
-    let mut upright = Vec::with_capacity(Grid::CELLS);
-    for y in 0..Grid::HEIGHT {
-        let row = &stored[y_step * if y_reversed { Grid::HEIGHT - 1 - y } else { y }..];
-        upright.extend((0..Grid::WIDTH).map(|x| row[x_step * if x_reversed { Grid::WIDTH - 1 - x } else { x }]));
-    }
-    upright
+    format.turned_upright(means(plane, across, down), Grid::WIDTH, Grid::HEIGHT)
 }
 
 /// The samples of one cell along one axis. Cells share a sample when there are too few to go round.

@@ -3,6 +3,7 @@
 mod alpha;
 mod channels;
 mod colour;
+mod fit;
 mod grid;
 pub mod kernels;
 mod patch;
@@ -115,6 +116,21 @@ impl FrameFormat {
     /// Whether the displayed x axis, and the displayed y axis, run against the stored axis that they lie on.
     pub(crate) fn reversed_axes(&self) -> (bool, bool) {
         (matches!(self.rotation, 90 | 180) != self.flip, matches!(self.rotation, 180 | 270))
+    }
+
+    /// A picture in the stored order, as one of `width` × `height` in the displayed order.
+    fn turned_upright<T: Copy>(&self, stored: Vec<T>, width: usize, height: usize) -> Vec<T> {
+        let (sideways, (x_reversed, y_reversed)) = (self.is_sideways(), self.reversed_axes());
+        if !(sideways || x_reversed || y_reversed) {
+            return stored;
+        }
+        let (x_step, y_step) = if sideways { (height, 1) } else { (1, width) };
+        let mut upright = Vec::with_capacity(stored.len());
+        for y in 0..height {
+            let row = &stored[y_step * if y_reversed { height - 1 - y } else { y }..];
+            upright.extend((0..width).map(|x| row[x_step * if x_reversed { width - 1 - x } else { x }]));
+        }
+        upright
     }
 
     pub(crate) fn is_rgb(&self) -> bool {

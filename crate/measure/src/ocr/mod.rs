@@ -5,7 +5,6 @@
 
 mod alphabet;
 mod detect;
-mod fit;
 mod ink;
 mod reader;
 mod recall;
@@ -23,7 +22,8 @@ use serde::{Deserialize, Serialize};
 use vera_model::{Region, Span};
 
 pub use self::alphabet::Alphabet;
-pub use self::reader::{ModelInput, READ_SIDE, Reader, SCAN_SIDE};
+use self::reader::SCAN_SIDE;
+pub use self::reader::{ModelInput, Reader};
 pub use self::schedule::{Moment, SCAN_S, Schedule};
 pub use self::search::READ_EVERY_S;
 use crate::backdrop::contrast::Contrast;

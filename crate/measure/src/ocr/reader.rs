@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use vera_model::{Fault, Region, Span};
 
 use super::detect::{LineBox, View};
-use super::fit::fitted;
 use super::recall::Recall;
 use super::search::{LOOK_OVER_EVERY_S, Planner, Purpose, READ_EVERY_S, Search, Sweep};
 use super::strip::Strip;
@@ -15,8 +14,8 @@ use super::{Alphabet, Moment, SCAN_S, TextTrack, recognise};
 use crate::frame::{Frame, Patch};
 
 /// The longest sides at which a frame is scanned and read. A larger one gains nothing.
-pub const SCAN_SIDE: usize = 960;
-pub const READ_SIDE: usize = 1920;
+pub(super) const SCAN_SIDE: usize = 960;
+const READ_SIDE: usize = 1920;
 /// A line whose box is thinner than this in the detector's pixels may be a part of one, or two run together.
 const THIN_PX: f64 = 11.0;
 
@@ -38,6 +37,9 @@ pub struct Reader {
     /// As far back as a line may have gone unfound, the latest last.
     thumbnails: VecDeque<Thumbnail>,
     swept_at: f64,
+    /// When the picture last held still, or was swept.
+    settled_at: f64,
+    is_key_due: bool,
     is_sweeping: bool,
     frames_read: usize,
     frames_missed: usize,
@@ -60,6 +62,8 @@ impl Reader {
             planner: None,
             thumbnails: VecDeque::new(),
             swept_at: f64::MIN,
+            settled_at: f64::MIN,
+            is_key_due: false,
             is_sweeping: false,
             frames_read: 0,
             frames_missed: 0,
@@ -71,10 +75,14 @@ impl Reader {
         }
     }
 
-    /// Takes the frame of the next moment, and tells whether [`Self::read`] should be given it too.
-    pub fn scan(&mut self, frame: Frame, moment: Moment) -> bool {
-        let picture = fitted(frame, SCAN_SIDE);
-        let now = Thumbnail::new(moment.span.start, &picture);
+    /// Takes the frame of the next moment. [`Self::request`] and [`Self::answer`] then take turns.
+    pub fn see(&mut self, frame: Frame, moment: Moment) -> Result<(), Fault> {
+        if self.scan(frame, moment)? { self.read(frame) } else { Ok(()) }
+    }
+
+    /// Plans the frame's searches, and tells whether it is needed in full.
+    fn scan(&mut self, frame: Frame, moment: Moment) -> Result<bool, Fault> {
+        let now = Thumbnail::new(moment.span.start, frame, SCAN_SIDE)?;
         if self.thumbnails.back().is_some_and(|last| last.size() != now.size()) {
             self.tracker.end_all(now.time);
             self.thumbnails.clear();
@@ -84,46 +92,54 @@ impl Reader {
         planner.earn(moment.span.seconds());
         (self.end, self.moments) = (moment.span.end, self.moments + 1);
         self.tracker.follow(&now).into_iter().for_each(|emptied| planner.forget(emptied));
+        // A GIF's frame that stays for long is scanned once, and has held still by itself.
+        let is_long = moment.span.lasts(1.5 * SCAN_S);
+        // A key frame may come so soon after a scan that nothing has had time to move.
+        let before = self.thumbnails.iter().rfind(|it| now.time - it.time > SCAN_S / 2.0 - 2.0 * Span::SLACK_S);
+        let before = if is_long { Some(&now) } else { before };
+        // Graphics are read once they come to rest, if that is soon: half-drawn letters cost time, and read as nonsense.
+        let may_wait = moment.span.end - self.settled_at <= READ_EVERY_S + Span::SLACK_S
+            && now.has_plain_ground(Region::FRAME)
+            && before.is_some_and(|before| now.changed_share(before, Region::FRAME) > 0.0);
         let is_late = moment.span.end - self.swept_at > READ_EVERY_S + Span::SLACK_S;
-        self.is_sweeping = moment.is_key || is_late || self.thumbnails.is_empty();
+        let is_key = self.is_key_due || moment.is_key;
+        self.is_sweeping = (is_key || is_late) && !may_wait || self.thumbnails.is_empty();
+        self.is_key_due = is_key && !self.is_sweeping;
+        self.settled_at = if may_wait { self.settled_at } else { now.time };
         let last = self.thumbnails.iter().rfind(|it| it.time <= self.swept_at);
         if self.is_sweeping {
             self.tracker.left_since(self.swept_at).for_each(|region| planner.forget(region));
             self.swept_at = now.time;
         }
-        // A GIF's frame that stays for long is scanned once, and has held still by itself.
-        let is_long = moment.span.lasts(1.5 * SCAN_S);
-        // A key frame may come so soon after a scan that nothing has had time to move.
-        let before = self.thumbnails.iter().rfind(|it| now.time - it.time > SCAN_S / 2.0 - 2.0 * Span::SLACK_S);
         self.searches = if self.is_image && self.thumbnails.is_empty() {
             planner.whole(&now).into()
         } else {
             let sweep = self.is_sweeping.then(|| Sweep { in_doubt: self.tracker.in_doubt(&now), last });
-            planner.strokes(&now, if is_long { Some(&now) } else { before }, sweep).into()
+            planner.strokes(&now, before, sweep, may_wait).into()
         };
         if self.is_sweeping {
-            self.searches.extend(planner.look_over(&now, &picture, moment.is_key));
+            self.searches.extend(planner.look_over(&now, &frame.fitted(SCAN_SIDE)?, is_key));
         }
         let is_wanted = !self.searches.is_empty() || self.is_sweeping && self.tracker.has_new_grounds(&now);
         self.frames_read += usize::from(self.is_sweeping || is_wanted);
         let kept = self.thumbnails.iter().rposition(|it| now.time - it.time > LOOK_OVER_EVERY_S + Span::SLACK_S);
         self.thumbnails.drain(..kept.unwrap_or(0));
         self.thumbnails.push_back(now);
-        is_wanted
+        Ok(is_wanted)
     }
 
-    /// In place of [`Self::scan`], when the moment's frame cannot be had.
+    /// In place of [`Self::see`], when the moment's frame cannot be had.
     pub fn miss(&mut self) {
         self.frames_missed += 1;
     }
 
-    /// Starts on the frame that was just scanned. [`Self::request`] and [`Self::answer`] then take turns.
-    pub fn read(&mut self, frame: Frame) {
-        let picture = fitted(frame, READ_SIDE);
+    fn read(&mut self, frame: Frame) -> Result<(), Fault> {
+        let picture = frame.fitted(READ_SIDE)?;
         if let Some(now) = self.thumbnails.back().filter(|_| self.is_sweeping) {
             self.tracker.look_at_grounds(&picture, now);
         }
         self.picture = Some(picture);
+        Ok(())
     }
 
     /// What a model must be run on next, or `None` when the frame is done.
@@ -170,7 +186,8 @@ impl Reader {
                 continue;
             }
             if is_thin || rest.is_some() && !is_last {
-                let region = rest.unwrap_or(line.whole.grown(line.whole.thickness).region(picture));
+                let around = line.whole.grown(line.whole.thickness).region(picture);
+                let region = rest.map_or(around, |rest| inked_part(now, rest, line, picture));
                 let side = if is_thin { planner.close_side().min(2.5 * search.side) } else { search.side };
                 again.push(Search { region, side, purpose: Purpose::SecondLook });
             } else if (rest.is_none() || is_inside(line, search.region, picture))
@@ -207,6 +224,14 @@ impl Reader {
             alphabet: self.alphabet.classes().iter().skip(1).collect(),
         }
     }
+}
+
+/// The rest of a line reaches only as far as there is ink, and the room that the detector needs beside that.
+fn inked_part(now: &Thumbnail, rest: Region, line: LineBox, picture: &Patch) -> Region {
+    let room = 2.0 * line.whole.thickness / picture.width as f64;
+    let inked = now.detail_in(rest).unwrap_or(rest);
+    let (left, right) = (rest.left().max(inked.left() - room), rest.right().min(inked.right() + room));
+    Region::from_edges(left, rest.top(), right, rest.bottom())
 }
 
 /// Whether the line runs through the middle of the region, as the one that a second look is for does.

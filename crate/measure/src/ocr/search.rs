@@ -30,6 +30,8 @@ const SMALL_PIXELS: f64 = 40_000.0;
 const START_PIXELS: f64 = 12_000.0;
 /// The room around strokes, in ems: beside them, and above and below.
 const ROOM_EM: (f64, f64) = (2.2, 1.0);
+/// Letters on a plain ground are still taking shape while this share of their box changes from scan to scan.
+const UNSETTLED_SHARE: f64 = 0.15;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Search {
@@ -111,9 +113,23 @@ impl Planner {
         vec![Search { region: Region::FRAME, side: self.close_side, purpose: Purpose::Strokes }]
     }
 
-    /// The searches for strokes.
-    pub fn strokes(&mut self, now: &Thumbnail, before: Option<&Thumbnail>, sweep: Option<Sweep>) -> Vec<Search> {
-        let mut found = before.map_or(Vec::new(), |before| self.new_strokes(now, Some(before), STILL_STEP));
+    /// The searches for strokes. With `may_wait`, those that are still taking shape are left for a later scan.
+    pub fn strokes(
+        &mut self,
+        now: &Thumbnail,
+        before: Option<&Thumbnail>,
+        sweep: Option<Sweep>,
+        may_wait: bool,
+    ) -> Vec<Search> {
+        let mut found = Vec::new();
+        if let Some(before) = before {
+            let is_unsettled = |it: &Lettering| {
+                now.changed_share(before, it.region) >= UNSETTLED_SHARE && now.has_plain_ground(it.region)
+            };
+            found = strokes::find(now, Some(before), &self.searched, STILL_STEP);
+            found.retain(|it| !(may_wait && is_unsettled(it)));
+            self.mark_searched(now, &found);
+        }
         if let Some(Sweep { in_doubt, last }) = sweep {
             found.extend(self.new_strokes(now, None, MOVING_STEP).into_iter().chain(in_doubt));
             if last.is_some() && self.pixel_budget > MAX_PIXEL_BUDGET / 2.0 {
@@ -145,8 +161,12 @@ impl Planner {
 
     fn new_strokes(&mut self, now: &Thumbnail, before: Option<&Thumbnail>, least_step: i16) -> Vec<Lettering> {
         let found = strokes::find(now, before, &self.searched, least_step);
-        found.iter().for_each(|it| self.searched.copy(now, self.grown(it.region, it.em / 3.0, it.em / 3.0)));
+        self.mark_searched(now, &found);
         found
+    }
+
+    fn mark_searched(&mut self, now: &Thumbnail, found: &[Lettering]) {
+        found.iter().for_each(|it| self.searched.copy(now, self.grown(it.region, it.em / 3.0, it.em / 3.0)));
     }
 
     /// The searches for all else that has changed and is not flat.

@@ -41,6 +41,13 @@ impl Strip {
         };
         let (alongs, downs) = (offsets(width, self.length), offsets(height, self.thickness));
         let (x, y) = (self.centre.0 as f32 - 0.5, self.centre.1 as f32 - 0.5);
+        if self.angle == 0.0 {
+            let from =
+                |middle: f32, offsets: Vec<f32>, size| offsets.iter().map(|it| Tap::at(middle + it, size)).collect();
+            let (columns, rows): (Vec<Tap>, Vec<Tap>) =
+                (from(x, alongs, picture.width), from(y, downs, picture.height));
+            return Patch { width, height, pixels: level_pixels(picture, &columns, &rows, taps) };
+        }
         let mut pixels = Vec::with_capacity(width * height);
         for downs in downs.chunks_exact(taps) {
             pixels.extend(alongs.chunks_exact(taps).map(|alongs| {
@@ -58,14 +65,49 @@ impl Strip {
     }
 }
 
+/// A place along one axis: the two pixels that it lies between, and the second's share in it.
+#[derive(Clone, Copy)]
+struct Tap(usize, usize, f32);
+
+impl Tap {
+    fn at(place: f32, size: usize) -> Self {
+        let place = place.clamp(0.0, (size - 1) as f32);
+        Self(place as usize, (place as usize + 1).min(size - 1), place.fract())
+    }
+}
+
+fn mix(a: [f32; 3], b: [f32; 3], share: f32) -> [f32; 3] {
+    [0, 1, 2].map(|at| a[at] + (b[at] - a[at]) * share)
+}
+
 fn between(picture: &Patch, x: f32, y: f32) -> [f32; 3] {
-    let (x, y) = (x.clamp(0.0, (picture.width - 1) as f32), y.clamp(0.0, (picture.height - 1) as f32));
-    let (left, top) = (x as usize, y as usize);
-    let (right, bottom) = ((left + 1).min(picture.width - 1), (top + 1).min(picture.height - 1));
-    let mix = |a: [f32; 3], b: [f32; 3], share: f32| [0, 1, 2].map(|at| a[at] + (b[at] - a[at]) * share);
+    let (Tap(left, right, across), Tap(top, bottom, down)) = (Tap::at(x, picture.width), Tap::at(y, picture.height));
     let at = |x: usize, y: usize| picture.pixels[y * picture.width + x].map(f32::from);
-    let row = |y: usize| mix(at(left, y), at(right, y), x - left as f32);
-    mix(row(top), row(bottom), y - top as f32)
+    let row = |y: usize| mix(at(left, y), at(right, y), across);
+    mix(row(top), row(bottom), down)
+}
+
+/// The same sums as [`between`] gives, down and then across, which takes a fraction of the time.
+fn level_pixels(picture: &Patch, columns: &[Tap], rows: &[Tap], taps: usize) -> Vec<[u8; 3]> {
+    let (first, last) = (columns[0].0, columns[columns.len() - 1].1);
+    let row = |y: usize| picture.pixels[y * picture.width..][first..=last].as_flattened();
+    let mut sums = vec![[0.0; 3]; last + 1 - first];
+    let mut pixels = Vec::with_capacity(columns.len() * rows.len() / (taps * taps));
+    for rows in rows.chunks_exact(taps) {
+        sums.fill([0.0; 3]);
+        for Tap(top, bottom, share) in rows {
+            for ((sum, above), below) in sums.as_flattened_mut().iter_mut().zip(row(*top)).zip(row(*bottom)) {
+                *sum += f32::from(*above) + (f32::from(*below) - f32::from(*above)) * share;
+            }
+        }
+        pixels.extend(columns.chunks_exact(taps).map(|columns| {
+            let colours =
+                columns.iter().map(|Tap(left, right, share)| mix(sums[left - first], sums[right - first], *share));
+            let sum = colours.fold([0.0; 3], |sum, colour| [0, 1, 2].map(|at| sum[at] + colour[at]));
+            sum.map(|sum| (sum / (taps * taps) as f32 + 0.5) as u8)
+        }));
+    }
+    pixels
 }
 
 /// Blue, green and red planes of `width` columns, each value from 0 to 1 less its mean and over its deviation.

@@ -49,9 +49,7 @@ fn run(seconds: f64, paint: impl Fn(f64, usize, usize) -> [u8; 3]) -> Run {
         let pixels = (0..SIZE.0 * SIZE.1).map(|at| paint(time, at % SIZE.0, at / SIZE.0));
         let data: Vec<u8> = pixels.flat_map(|[red, green, blue]| [red, green, blue, 255]).collect();
         let frame = Frame { format: &format, data: &data, time };
-        if reader.scan(frame, moment) {
-            reader.read(frame);
-        }
+        reader.see(frame, moment).unwrap();
         while let Some(input) = reader.request() {
             if input.is_line {
                 run.recognitions += 1;
@@ -133,6 +131,21 @@ fn a_line_that_has_moved_is_not_read_again_unless_a_stroke_differs() {
 }
 
 #[test]
+fn graphics_are_read_when_they_come_to_rest_or_within_a_second_if_they_never_do() {
+    let slides = |left: fn(f64) -> f64, shown: std::ops::Range<f64>| {
+        run(
+            4.0,
+            |time, x, y| if shown.contains(&time) && is_letter(x, y, left(time) as usize, 12) { WHITE } else { [0; 3] },
+        )
+    };
+    let slides_in = slides(|time| 20.0 + 250.0 * (time.clamp(0.7, 1.3) - 0.7), 0.7..4.0);
+    assert_eq!((slides_in.detections, slides_in.track.lines.len()), (1, 1));
+    for start in [0.5, 0.65, 0.79, 1.01] {
+        assert_eq!(slides(|time| 77.0 * time, start..start + 1.0).recognitions, 1, "from {start} s");
+    }
+}
+
+#[test]
 fn a_sign_that_moves_with_the_camera_is_not_typeset() {
     let left = |time: f64| 50 + (time * 27.0) as usize;
     let run = run(3.0, |time, x, y| if is_letter(x, y, left(time), 12) { WHITE } else { footage(time, x, y) });
@@ -147,8 +160,8 @@ fn a_picture_of_one_pixel_or_of_changing_size_is_no_trouble() {
     {
         let (format, data) = (FrameFormat::rgbx(width, height), vec![128; width * height * 4]);
         let frame = Frame { format: &format, data: &data, time: 0.0 };
-        assert!(reader.scan(frame, moment));
-        reader.read(frame);
+        reader.see(frame, moment).unwrap();
+        assert!(reader.request().is_some());
         while let Some(input) = reader.request() {
             let everywhere = vec![1.0; input.width * input.height];
             reader.answer(&if input.is_line { recognise(&input) } else { everywhere }).unwrap();

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use vera_model::Region;
+use vera_model::{Fault, Region};
 
-use crate::backdrop::contrast::luma;
-use crate::frame::Patch;
+use crate::frame::{Frame, Patch};
 
 const CELL: usize = 12;
 /// A cell has changed when a few pixels differ plainly, or many of them faintly. Compression does neither.
@@ -15,6 +14,9 @@ const FAINT_STEP: u8 = 10;
 const FAINT_PIXELS: usize = 30;
 /// A cell is flat when no colour steps by this many levels over two pixels.
 const DETAIL_STEP: u8 = 8;
+/// A plain ground is this share of a region, in two neighbouring bands of so many levels.
+const GROUND_SHARE: f64 = 0.55;
+const GROUND_BAND: usize = 4;
 
 #[derive(Clone)]
 pub struct Thumbnail {
@@ -25,9 +27,9 @@ pub struct Thumbnail {
 }
 
 impl Thumbnail {
-    pub fn new(time: f64, picture: &Patch) -> Self {
-        let grey = picture.pixels.iter().map(|pixel| luma(*pixel)).collect();
-        Self { time, width: picture.width, height: picture.height, grey }
+    pub fn new(time: f64, frame: Frame, longest_side: usize) -> Result<Self, Fault> {
+        let (width, height) = frame.format.fitted_size(longest_side);
+        Ok(Self { time, width, height, grey: frame.fitted_luma(longest_side)? })
     }
 
     pub fn size(&self) -> (usize, usize) {
@@ -54,15 +56,39 @@ impl Thumbnail {
     }
 
     fn has_changed(&self, other: &Thumbnail, columns: Range<usize>, rows: Range<usize>) -> bool {
+        let pairs = rows.map(|y| (&self.row(y)[columns.clone()], &other.row(y)[columns.clone()]));
         let (mut plain, mut faint) = (0, 0);
-        for y in rows {
-            let pairs = self.row(y)[columns.clone()].iter().zip(&other.row(y)[columns.clone()]);
-            for step in pairs.map(|(a, b)| a.abs_diff(*b)) {
+        for (own, others) in pairs {
+            for step in own.iter().zip(others).map(|(a, b)| a.abs_diff(*b)) {
                 plain += usize::from(step > PLAIN_STEP);
                 faint += usize::from(step > FAINT_STEP);
             }
         }
         plain >= PLAIN_PIXELS || faint >= FAINT_PIXELS
+    }
+
+    /// Whether most of the region is of one shade, as a slide is and footage is not.
+    pub fn has_plain_ground(&self, region: Region) -> bool {
+        let (columns, rows) = self.pixels_of(region);
+        let mut counts = [0u32; 256 / GROUND_BAND];
+        let levels = rows.step_by(3).flat_map(|y| self.row(y)[columns.clone()].iter().step_by(3));
+        levels.for_each(|level| counts[usize::from(*level) / GROUND_BAND] += 1);
+        let most = counts.windows(2).map(|pair| pair[0] + pair[1]).max().unwrap_or(0);
+        f64::from(most) >= GROUND_SHARE * f64::from(counts.iter().sum::<u32>())
+    }
+
+    /// The least box that holds all the region's detail, if it has any.
+    pub fn detail_in(&self, region: Region) -> Option<Region> {
+        let (columns, rows) = self.pixels_of(region);
+        let is_edge = |three: &[u8]| three[0].abs_diff(three[2]) >= DETAIL_STEP;
+        let of_row = |y: usize| {
+            let row = || self.row(y)[columns.clone()].windows(3);
+            Some([columns.start + row().position(is_edge)?, y, columns.start + row().rposition(is_edge)? + 3, y + 1])
+        };
+        let join = |a: [usize; 4], b: [usize; 4]| [a[0].min(b[0]), a[1], a[2].max(b[2]), b[3]];
+        let [left, top, right, bottom] = rows.filter_map(of_row).reduce(join)?.map(|edge| edge as f64);
+        let (width, height) = (self.width as f64, self.height as f64);
+        Some(Region::from_edges(left / width, top / height, right / width, bottom / height))
     }
 
     /// The share of the cells `within` that differ from the other thumbnail's.

@@ -37,6 +37,7 @@ struct TrackedLine {
     region: Region,
     /// Its box when it was last read or measured.
     last_seen: Thumbnail,
+    last_doubted: Option<Thumbnail>,
     /// The font's size, roughly, as a share of the picture's longer side.
     em: f64,
     template: EdgeTemplate,
@@ -98,10 +99,17 @@ impl Tracker {
         self.current.iter().filter(|line| line.end.is_none())
     }
 
-    /// The lines that may no longer say what they did.
-    pub fn in_doubt(&self, now: &Thumbnail) -> Vec<Lettering> {
-        let in_doubt = self.shown().filter(|line| line.is_touched(now) && !line.has_kept_its_letters());
-        in_doubt.map(|line| Lettering { region: line.region, em: line.em }).collect()
+    /// The lines that may no longer say what they did. One that is asked about is left alone until it changes again.
+    pub fn in_doubt(&mut self, now: &Thumbnail) -> Vec<Lettering> {
+        let is_in_doubt = |line: &&mut TrackedLine| {
+            let is_fresh = line.last_doubted.as_ref().is_none_or(|doubted| line.differs_from(doubted, now));
+            line.end.is_none() && is_fresh && line.is_touched(now) && !line.has_kept_its_letters()
+        };
+        let ask = |line: &mut TrackedLine| {
+            line.last_doubted = Some(now.part(line.region));
+            Lettering { region: line.region, em: line.em }
+        };
+        self.current.iter_mut().filter(is_in_doubt).map(ask).collect()
     }
 
     /// Whether the picture has changed behind a line that has not.
@@ -153,6 +161,7 @@ impl Tracker {
             found,
             region,
             last_seen: now.part(region),
+            last_doubted: None,
             em: 0.7 * found.whole.thickness / picture.width.max(picture.height) as f64,
             likeness: template.likeness(now),
             template,
@@ -196,7 +205,11 @@ fn is_same_text(a: &str, b: &str) -> bool {
 
 impl TrackedLine {
     fn is_touched(&self, now: &Thumbnail) -> bool {
-        now.part(self.region).changed_share(&self.last_seen, Region::FRAME) > 0.0
+        self.differs_from(&self.last_seen, now)
+    }
+
+    fn differs_from(&self, part: &Thumbnail, now: &Thumbnail) -> bool {
+        now.part(self.region).changed_share(part, Region::FRAME) > 0.0
     }
 
     /// On a flat ground, whatever changes is a letter.

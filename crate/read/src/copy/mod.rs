@@ -9,6 +9,7 @@ mod html;
 mod markdown;
 mod outline;
 mod plain;
+mod required;
 #[cfg(test)]
 mod tests;
 
@@ -19,6 +20,7 @@ use vera_model::characters::is_invisible;
 use vera_model::{Fault, phrase};
 
 pub use self::addresses::{addresses_in, unescaped};
+pub use self::required::{UnfilledBlock, unfilled_blocks};
 use crate::format::Format;
 use crate::text::decode;
 
@@ -47,6 +49,8 @@ pub struct CopyText {
     pub language: Option<String>,
     /// The GIFs that an email carries inside it.
     pub gifs: Vec<Attachment>,
+    /// Of the blocks that the plan requires.
+    pub unfilled: Vec<UnfilledBlock>,
 }
 
 /// Words that are read together, such as a paragraph or a table's cell.

@@ -52,7 +52,7 @@ fn run(task: &Task, bytes: &[u8]) -> Result<Vec<u8>, Fault> {
         StageName::Digest => encode(&digest::of_bytes(bytes)),
         StageName::Image => encode(&vera_measure::image::examine(bytes, &params(task))?),
         StageName::Captions => encode(&captions::run(source, &params(task))?),
-        StageName::Copy => encode(&copy::run(source, params(task))?),
+        StageName::Copy => encode(&copy::run(source, &params(task))?),
         StageName::Document if task.params["is_pdf"] == false => encode(&Document::of_json(bytes)?),
         _ => return Err(Fault::unsupported("This needs a browser.")),
     })

@@ -5,14 +5,17 @@ use tsify::Tsify;
 use vera_checks::check::Context;
 use vera_checks::judge::{carry, needs};
 use vera_checks::text::declared;
+use vera_measure::picture::PictureParams;
 use vera_model::Span;
 use vera_model::report::Kind;
 
+use super::picture::VideoParams;
 use super::{Phase, Stage};
 
 #[derive(Debug, Serialize, Deserialize, Tsify)]
 pub struct ScreenTextParams {
-    pub is_video: bool,
+    /// Null for an image.
+    pub video: Option<VideoParams>,
     /// From the first frame to the end of the last.
     pub span: Span,
     /// Moments that are read besides one a second: key frames, and the middle of each declared text.
@@ -31,13 +34,15 @@ impl Stage for ScreenTextStage {
     }
 
     fn params(cx: &Context) -> Option<ScreenTextParams> {
-        let (readings, is_video) = (&cx.asset.readings, cx.kind() == Kind::Video);
+        let readings = &cx.asset.readings;
         if !needs(cx).screen_text || readings.picture.fault().is_some() {
             return None;
         }
-        let span = match is_video {
-            true => readings.container.done()?.video.first()?.playback.span(),
-            false => Span::new(0.0, readings.image.done()?.picture.end),
+        let (video, span) = if cx.kind() == Kind::Video {
+            let track = readings.container.done()?.video.first()?;
+            (Some(VideoParams::of(track, PictureParams::default())), track.playback.span())
+        } else {
+            (None, Span::new(0.0, readings.image.done()?.picture.end))
         };
         let mut description = cx.asset.description();
         description.mark_scene_starts(&cx.plan.scenes);
@@ -45,6 +50,6 @@ impl Stage for ScreenTextStage {
         let declared = declared::texts(cx).iter().filter_map(|text| text.span().overlap(span));
         let middles = declared.map(|shown| (shown.start + shown.end) / 2.0);
         let key_times = description.key_frames.iter().map(|frame| frame.time).chain(middles).collect();
-        Some(ScreenTextParams { is_video, span, key_times, address: cx.settings.models.address.clone() })
+        Some(ScreenTextParams { video, span, key_times, address: cx.settings.models.address.clone() })
     }
 }

@@ -2,6 +2,7 @@
 import type { DecisionRequest, DroppedCopy, Recipients, Report, Verification } from "#core";
 import { messageAfterDecision } from "./decided.ts";
 import { copies } from "../compare/copies.ts";
+import { keepDigest } from "../digests.ts";
 import { callCore, startJudge } from "../judge.ts";
 
 /** Rejects with a `UsageError` for a file that is not a report. */
@@ -31,6 +32,7 @@ export async function* digestsOf(files: readonly File[], signal: AbortSignal): A
     for (const file of files) {
       const digest = await thread.call((api) => api.callCore("sha256OfFile", [file])).catch(() => undefined);
       signal.throwIfAborted();
+      if (digest) keepDigest(file, digest as string);
       yield digest as string | undefined;
     }
   } finally {

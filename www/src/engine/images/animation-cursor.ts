@@ -1,6 +1,7 @@
 /** An animation's frames as Vera examines them, since Safari has no `ImageDecoder`. It works only in a worker. */
-import { ImageFile } from "#core";
+import { ImageFile } from "#extra";
 import { newCanvas, scaled } from "../canvas.ts";
+import { startExtra } from "../extra.ts";
 import { readyFrames } from "./frames.ts";
 
 interface Shown {
@@ -21,6 +22,7 @@ export class AnimationCursor {
 
   /** One call at a time. It is no wider than the animation. */
   async frameAt(time: number, width: number): Promise<OffscreenCanvas | undefined> {
+  await startExtra();
     if (time < (this.#shown?.start ?? 0)) await this.close();
     const { image, frames } = (this.#decoder ??= this.#open());
     while (time >= (this.#shown?.end ?? -Infinity) && !(await frames.next()).done) {

@@ -1,5 +1,5 @@
 /** Gets each of an image's frames to the core, whoever decodes it. It works only in a worker. */
-import type { ImageFile } from "#core";
+import type { ImageFile } from "#extra";
 import { newCanvas } from "../canvas.ts";
 import { StageFault } from "../fault.ts";
 

@@ -27,10 +27,11 @@ export class BrowserFrame implements Frame {
   }
 
   async copyTo(room: (bytes: number) => Uint8Array): Promise<Pixels> {
-    const { format, visibleRect, codedWidth, codedHeight, colorSpace } = this.#frame;
-    const { width, height } = visibleRect ?? { width: codedWidth, height: codedHeight };
+    const { format, colorSpace } = this.#frame;
+    const { width, height } = visibleSize(this.#frame);
     const layout = LAYOUTS.find(([prefix]) => format?.startsWith(prefix))?.[1];
-    if (!format || !layout) return this.#drawTo(room, width, height);
+    // Some hardware decoders' frames have no format that can be read.
+    if (!format || !layout) return renderTo(this, room);
     const planes = await this.#frame.copyTo(room(this.#frame.allocationSize()));
     return {
       layout,
@@ -44,28 +45,6 @@ export class BrowserFrame implements Frame {
     };
   }
 
-  /** Some hardware decoders' frames have no format that can be read. A canvas takes them. */
-  #drawTo(room: (bytes: number) => Uint8Array, width: number, height: number): Pixels {
-    if (canvas?.canvas.width !== width || canvas.canvas.height !== height) {
-      canvas = newCanvas(width, height, { alpha: false, willReadFrequently: true });
-    }
-    canvas.clearRect(0, 0, width, height);
-    canvas.drawImage(this.#frame, 0, 0, width, height);
-    const { data } = canvas.getImageData(0, 0, width, height);
-    room(data.length).set(data);
-    const planes = [{ offset: 0, stride: width * 4 }];
-    return {
-      layout: "rgbx",
-      bit_depth: 8,
-      planes,
-      width,
-      height,
-      isFullRange: true,
-      hasAlpha: false,
-      isRendered: true,
-    };
-  }
-
   toVideoFrame(): VideoFrame {
     return this.#frame.clone();
   }
@@ -73,4 +52,27 @@ export class BrowserFrame implements Frame {
   close(): void {
     this.#frame.close();
   }
+}
+
+function visibleSize({ visibleRect, codedWidth, codedHeight }: VideoFrame): { width: number; height: number } {
+  return visibleRect ?? { width: codedWidth, height: codedHeight };
+}
+
+/** Copies any frame by way of a canvas, and so as an SDR screen would show it. */
+export function renderTo(frame: Frame, room: (bytes: number) => Uint8Array): Pixels {
+  const image = frame.toVideoFrame();
+  const { width, height } = visibleSize(image);
+  if (canvas?.canvas.width !== width || canvas.canvas.height !== height) {
+    canvas = newCanvas(width, height, { alpha: false, willReadFrequently: true });
+  }
+  try {
+    canvas.clearRect(0, 0, width, height);
+    canvas.drawImage(image, 0, 0, width, height);
+  } finally {
+    image.close();
+  }
+  const { data } = canvas.getImageData(0, 0, width, height);
+  room(data.length).set(data);
+  const planes = [{ offset: 0, stride: width * 4 }];
+  return { layout: "rgbx", bit_depth: 8, planes, width, height, isFullRange: true, hasAlpha: false, isRendered: true };
 }

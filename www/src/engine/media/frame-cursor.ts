@@ -1,6 +1,5 @@
-/** Single frames, as a player shows them. It needs the core, so it runs in a worker. */
-import { EditList, type Aperture, type MainPicture } from "#core";
-import { newCanvas } from "../canvas.ts";
+/** Single frames, by the time at which a player shows them. It needs the core, so it runs in a worker. */
+import { EditList, type Playback } from "#core";
 import type { Frame } from "./backend.ts";
 import { Track, type Damage } from "./track.ts";
 
@@ -9,31 +8,25 @@ const NEAR_S = 0.1;
 
 /** A running decoder, which starts again only to go back, or to leap to a later key frame. */
 export class FrameCursor {
-  readonly #picture: MainPicture;
+  readonly #end: number;
   readonly #track: Track;
   readonly #editList: EditList;
   #frames: AsyncGenerator<Frame | Damage, undefined> | undefined;
   #shown: Frame | Damage | undefined;
   #next: Frame | Damage | undefined;
 
-  static async open(file: Blob, picture: MainPicture): Promise<FrameCursor> {
-    return new FrameCursor(picture, await Track.open(file, picture.playback));
+  static async open(file: Blob, playback: Playback): Promise<FrameCursor> {
+    return new FrameCursor(playback, await Track.open(file, playback));
   }
 
-  private constructor(picture: MainPicture, track: Track) {
-    this.#picture = picture;
+  private constructor(playback: Playback, track: Track) {
+    this.#end = playback.timing.end;
     this.#track = track;
-    this.#editList = new EditList(picture.playback);
+    this.#editList = new EditList(playback);
   }
 
-  /** One call at a time. */
-  async frameAt(playerTime: number, width: number): Promise<OffscreenCanvas | undefined> {
-    const frame = await this.decodedAt(playerTime);
-    return frame && this.#draw(frame, width);
-  }
-
-  /** The frame as it was decoded. It is the cursor's, and lasts until the next call. */
-  async decodedAt(playerTime: number): Promise<Frame | undefined> {
+  /** One call at a time. The frame is the cursor's, and lasts until the next call. */
+  async frameAt(playerTime: number): Promise<Frame | undefined> {
     const time = this.#editList.sourceTime(playerTime);
     if (!(await this.#leadsTo(time))) await this.#restart(time);
     while (this.#next && startOf(this.#next) <= time) await this.#step();
@@ -53,21 +46,6 @@ export class FrameCursor {
     this.#track.close();
   }
 
-  #draw(frame: Frame, wanted: number): OffscreenCanvas {
-    const { rotation, flip, aperture } = this.#picture;
-    const context = newCanvas(wanted, (wanted * this.#picture.height) / this.#picture.width, { alpha: false });
-    const { width, height } = context.canvas;
-    const [across, down] = rotation % 180 === 90 ? [height, width] : [width, height];
-    const image = frame.toVideoFrame();
-    context.translate(width / 2, height / 2);
-    context.scale(flip ? -1 : 1, 1);
-    context.rotate((rotation * Math.PI) / 180);
-    context.drawImage(image, ...shownPart(image, aperture), -across / 2, -down / 2, across, down);
-    context.resetTransform();
-    image.close();
-    return context.canvas;
-  }
-
   async #leadsTo(time: number): Promise<boolean> {
     if (!this.#shown || startOf(this.#shown) > time) return false;
     if (!this.#next || time - startOf(this.#next) < NEAR_S) return true;
@@ -76,7 +54,7 @@ export class FrameCursor {
 
   async #restart(start: number): Promise<void> {
     await this.#stop();
-    this.#frames = this.#track.frames({ start, end: this.#picture.playback.timing.end });
+    this.#frames = this.#track.frames({ start, end: this.#end });
     await this.#step();
     await this.#step();
   }
@@ -92,16 +70,6 @@ export class FrameCursor {
     release(this.#shown);
     [this.#shown, this.#next] = [this.#next, next];
   }
-}
-
-/** In the frame's display size, which a canvas counts in. As the core does, it crops only a frame of the stored size. */
-function shownPart(image: VideoFrame, aperture: Aperture | null): [number, number, number, number] {
-  const { displayWidth, displayHeight, visibleRect } = image;
-  if (!aperture || aperture.stored_width !== visibleRect?.width || aperture.stored_height !== visibleRect.height) {
-    return [0, 0, displayWidth, displayHeight];
-  }
-  const [x, y] = [displayWidth / visibleRect.width, displayHeight / visibleRect.height];
-  return [aperture.left * x, aperture.top * y, aperture.width * x, aperture.height * y];
 }
 
 function startOf(item: Frame | Damage): number {

@@ -29,7 +29,7 @@ export async function openFrames(file: Blob): Promise<VideoFrames> {
   if (!video) throw new StageFault("unsupported", "The file has no picture.");
   const { width, height } = video;
   const cursor: Cursor = IS_WORKER
-    ? await (await import("./frame-cursor.ts")).FrameCursor.open(file, video)
+    ? await (await import("./drawn-frames.ts")).openDrawnFrames(file, video)
     : await openInWorker((api) => api.beginFrames(file, video));
   let turn: Promise<unknown> = Promise.resolve();
   return {

@@ -3,8 +3,10 @@ import { ADTS, BlobSource, FLAC, Input, MATROSKA, MP3, MP4, OGG, QTFF, WAVE, WEB
 import type { MendedHeader } from "#core";
 import { faultOf, requireUnchanged } from "../fault.ts";
 
-export function openInput(file: Blob): Input {
-  return new Input({ source: new BlobSource(file), formats: [MP4, QTFF, WEBM, MATROSKA, WAVE, OGG, FLAC, MP3, ADTS] });
+/** A stream reads on by megabytes wherever it is opened, so packets that lie far apart are read one by one. */
+export function openInput(file: Blob, { isSparse = false } = {}): Input {
+  const source = new BlobSource(file, { useStreamReader: !isSparse });
+  return new Input({ source, formats: [MP4, QTFF, WEBM, MATROSKA, WAVE, OGG, FLAC, MP3, ADTS] });
 }
 
 /** Lets through an error that is about the file's bytes being out of reach, and not about what they hold. */

@@ -3,15 +3,16 @@ import { transfer } from "comlink";
 import { EditList, type MainPicture, type Playback } from "#core";
 import { AnimationCursor } from "../images/animation-cursor.ts";
 import { audioBlocks, type AudioBlock } from "./audio.ts";
-import { FrameCursor } from "./frame-cursor.ts";
+import { openDrawnFrames } from "./drawn-frames.ts";
+import type { Cursor } from "./frames.ts";
 
 const BATCH_S = 0.5;
 
-let cursor: FrameCursor | AnimationCursor | undefined;
+let cursor: Cursor | undefined;
 let sound: AsyncGenerator<AudioBlock> | undefined;
 
 export async function beginFrames(file: Blob, picture: MainPicture): Promise<void> {
-  cursor = await FrameCursor.open(file, picture);
+  cursor = await openDrawnFrames(file, picture);
 }
 
 export function beginAnimation(file: Blob): void {

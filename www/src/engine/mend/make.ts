@@ -1,9 +1,11 @@
 /** Carries out one order. It works only in a worker. */
-import { rewriteCaptions, withoutLocation, type MendOrder } from "#core";
+import { rewriteCaptions, withoutLocation, type MendOrder } from "#extra";
+import { startExtra } from "../extra.ts";
 import { NEW_BYTES, PartWriter, together, type Made, type Workshop } from "./workshop.ts";
 
 /** `soundMovedS` is how much later the sound that these captions follow now plays. */
 export async function make(order: MendOrder, file: File, soundMovedS: number, workshop: Workshop): Promise<Made> {
+  await startExtra();
   const { work } = order;
   const part = new PartWriter(workshop, NEW_BYTES);
   const bytes = async (): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());

@@ -1,6 +1,6 @@
 /** A WebM, MKV, MP3, Ogg, FLAC or fragmented MP4, muxed again by Mediabunny. Packets that need no mend are copied. */
 import * as bunny from "mediabunny";
-import { SoundMender, isLocationTag, refuseLossInMuxing, type MediaWork, type Piece, type SoundWork } from "#core";
+import { SoundMender, isLocationTag, refuseLossInMuxing, type MediaWork, type Piece, type SoundWork } from "#extra";
 import { StageFault } from "../fault.ts";
 import { openInput } from "../media/input.ts";
 import { encode, encoderFor, mendedBlocks, prepare } from "./sound.ts";

@@ -8,7 +8,7 @@ import {
   type MendOutcome,
   type NewTrack,
   type SoundWork,
-} from "#core";
+} from "#extra";
 import { StageFault, faultOf, isOfTheContent } from "../fault.ts";
 import { bytesOf, openInput } from "../media/input.ts";
 import { encode, encoderFor, mendedBlocks, prepare, type MendedBlock } from "./sound.ts";

@@ -1,6 +1,6 @@
 /** Sound from the file's decoder, through the core's `SoundMender`, to one of Mediabunny's encoders. */
 import { AudioSample, AudioSampleSource, type AudioEncodingConfig, type InputAudioTrack } from "mediabunny";
-import { SoundMender, mendedBitrate, type SoundWork } from "#core";
+import { SoundMender, mendedBitrate, type SoundWork } from "#extra";
 import { StageFault } from "../fault.ts";
 import type { AudioBlock } from "../media/audio.ts";
 import { programmeBlocks, routeDuration, type Losses } from "../media/programme.ts";

@@ -1,5 +1,5 @@
 /** Tries the core's encodings of a thumbnail in turn. The browser draws it, and so brings its colours into sRGB. */
-import { thumbnailOutcome, type MendOrder, type MendWork } from "#core";
+import { thumbnailOutcome, type MendOrder, type MendWork } from "#extra";
 import { newCanvas } from "../canvas.ts";
 import { bitmapOf } from "../images/bitmap.ts";
 import type { Made, PartWriter } from "./workshop.ts";

@@ -1,5 +1,5 @@
 /** Runs Whisper's encoder on a window of sound, and its decoder a token at a time. The core chooses and times them. */
-import { WhisperDecoding, type RecognisedToken, type Recognition, type Step } from "#core";
+import { WhisperDecoding, type RecognisedToken, type Recognition, type Step } from "#extra";
 import { StageFault } from "../fault.ts";
 import { Tensor, unusableModel, type InferenceSession } from "./runtime.ts";
 import type { Vocabulary } from "./vocabulary.ts";

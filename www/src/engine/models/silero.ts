@@ -1,5 +1,5 @@
 /** Silero's voice detector, which remembers what it has heard from one call to the next. */
-import { VoiceListener } from "#core";
+import { VoiceListener } from "#extra";
 import type { ModelSource } from "./files.ts";
 import { Tensor, openSession } from "./runtime.ts";
 

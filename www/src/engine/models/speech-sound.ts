@@ -1,4 +1,4 @@
-import { SpeechSound, type SoundRoute } from "#core";
+import { SpeechSound, type SoundRoute } from "#extra";
 import { programmeBlocks, routeDuration } from "../media/programme.ts";
 
 const BATCH_S = 8;

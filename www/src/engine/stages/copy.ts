@@ -1,6 +1,8 @@
-import { type Format, readCopy } from "#core";
+import { type CopyParams, readCopy } from "#extra";
+import { startExtra } from "../extra.ts";
 import type { StageContext } from "../stage.ts";
 
-export function run({ file, params }: StageContext<Format>): Promise<Uint8Array> {
-  return Promise.resolve(readCopy(file, params));
+export async function run({ file, params }: StageContext<CopyParams>): Promise<Uint8Array> {
+  await startExtra();
+  return readCopy(file, params);
 }

@@ -1,8 +1,10 @@
-import { ImageFile, ImageMeter, type PictureParams } from "#core";
+import { ImageFile, ImageMeter, type PictureParams } from "#extra";
+import { startExtra } from "../extra.ts";
 import { readyFrames } from "../images/frames.ts";
 import type { StageContext } from "../stage.ts";
 
 export async function run({ file, params, progress }: StageContext<PictureParams>): Promise<Uint8Array> {
+  await startExtra();
   const image = new ImageFile(file);
   const meter = new ImageMeter(image, params);
   try {

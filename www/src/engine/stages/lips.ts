@@ -1,34 +1,33 @@
-import { LipWatcher, type LipsParams } from "#core";
-import { coreMemory } from "../core.ts";
-import { StageFault } from "../fault.ts";
+import { LipWatcher, type LipsParams } from "#extra";
+import { extraMemory, startExtra } from "../extra.ts";
 import { formatOf } from "../media/pixels.ts";
-import { durationOf, mainTracksOf } from "../media/playback.ts";
+import { durationOf } from "../media/playback.ts";
 import type { StageContext } from "../stage.ts";
 
 export async function run({ file, params, progress }: StageContext<LipsParams>): Promise<Uint8Array> {
+  await startExtra();
   if (params.takes.length === 0) return LipWatcher.nothingSeen();
-  const { video } = await mainTracksOf(file);
-  if (!video) throw new StageFault("unsupported", "The file has no picture.");
+  const { playback } = params.video;
   const onProgress = (share: number): void => progress(0, `Loading the face models, ${Math.round(share * 100)}%`);
   const models = await (await import("../models/faces.ts")).openFaceModels({ address: params.address, onProgress });
-  const cursor = await (await import("../media/frame-cursor.ts")).FrameCursor.open(file, video);
+  const cursor = await (await import("../media/frame-cursor.ts")).FrameCursor.open(file, playback);
   try {
     const keyFrames: number[] = [];
     for (const time of LipWatcher.seekPoints(params)) keyFrames.push((await cursor.keyFrameAt(time)) ?? 0);
     const watcher = new LipWatcher(params, Float64Array.from(keyFrames));
     const room = (bytes: number): Uint8Array => {
       const address = watcher.room(bytes);
-      return new Uint8Array(coreMemory(), address, bytes);
+      return new Uint8Array(extraMemory(), address, bytes);
     };
     for (let time = watcher.nextTime(); time !== undefined; time = watcher.nextTime()) {
-      const frame = await cursor.decodedAt(time);
+      const frame = await cursor.frameAt(time);
       if (frame) watcher.see(formatOf(await frame.copyTo(room), params.video));
       else watcher.miss();
       for (let request = watcher.request(); request; request = watcher.request()) {
         const [model, side] = [request.isSearch ? models.detector : models.mesh, request.side];
         watcher.answer(...(await model(request.intoValues(), side)));
       }
-      progress(time / durationOf(video.playback), "Watching the lips");
+      progress(time / durationOf(playback), "Watching the lips");
     }
     return watcher.finish();
   } finally {

@@ -1,6 +1,9 @@
-import { ImageFile, ScreenReader, type ScreenTextParams } from "#core";
+import { ImageFile, ScreenReader, type ScreenTextParams, type VideoParams } from "#extra";
+import { extraMemory, startExtra } from "../extra.ts";
 import { StageFault } from "../fault.ts";
 import { readyFrames } from "../images/frames.ts";
+import { renderTo } from "../media/browser-frame.ts";
+import { formatOf } from "../media/pixels.ts";
 import { findModelFile, modelFile, type ModelSource } from "../models/files.ts";
 import { Tensor, openSession, type InferenceSession } from "../models/runtime.ts";
 import type { StageContext } from "../stage.ts";
@@ -16,6 +19,7 @@ export async function run({
   progress,
   partial,
 }: StageContext<ScreenTextParams>): Promise<Uint8Array> {
+  await startExtra();
   const onProgress = (share: number): void => progress(0, `Loading the text reader: ${Math.round(share * 100)}%`);
   const source = { title: "reading text", address: params.address, gpu: true, avoidGpu: isRetry, onProgress };
   const files = await modelFiles(source);
@@ -23,7 +27,7 @@ export async function run({
   const detector = await openSession(files.detector, source);
   const recogniser = await openSession(files.recogniser, source);
   try {
-    for await (const time of params.is_video ? showVideo(reader, file) : showImage(reader, file)) {
+    for await (const time of params.video ? showVideo(reader, file, params.video) : showImage(reader, file)) {
       for (let request = reader.request(); request; request = reader.request()) {
         const [model, shape] = [request.isLine ? recogniser : detector, [1, 3, request.height, request.width]];
         reader.answer(await infer(model, new Tensor("float32", request.intoValues(), shape)));
@@ -61,23 +65,23 @@ async function infer(model: InferenceSession, input: Tensor): Promise<Float32Arr
 }
 
 /** Gives the reader each frame that it asks for, and yields its time. */
-async function* showVideo(reader: ScreenReader, file: File): AsyncGenerator<number> {
-  const frames = await (await import("../media/frames.ts")).openFrames(file);
-  const pixelsAt = async (time: number, toRead: boolean): Promise<[Uint8Array, number, number] | undefined> => {
-    const scale = Math.min(1, ScreenReader.longestSide(toRead) / Math.max(frames.width, frames.height));
-    const canvas = await frames.frameAt(time, frames.width * scale);
-    const pixels = canvas?.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
-    return pixels && [new Uint8Array(pixels.data.buffer), pixels.width, pixels.height];
+async function* showVideo(reader: ScreenReader, file: File, video: VideoParams): AsyncGenerator<number> {
+  const cursor = await (await import("../media/frame-cursor.ts")).FrameCursor.open(file, video.playback);
+  const room = (bytes: number): Uint8Array => {
+    const address = reader.room(bytes);
+    return new Uint8Array(extraMemory(), address, bytes);
   };
   try {
     for (let time = reader.nextTime(); time !== undefined; time = reader.nextTime()) {
-      const small = (await pixelsAt(time, false)) ?? (await pixelsAt((time = reader.spareTime()), false));
-      if (!small) reader.miss();
-      else if (reader.glance(...small)) reader.read(...((await pixelsAt(time, true)) ?? small));
+      const frame = (await cursor.frameAt(time)) ?? (await cursor.frameAt((time = reader.spareTime())));
+      // Contrast is judged as an ordinary screen shows it.
+      const pixels = frame && (video.transfer === "sdr" ? await frame.copyTo(room) : renderTo(frame, room));
+      if (pixels) reader.see(formatOf(pixels, video), pixels.hasAlpha);
+      else reader.miss();
       yield time;
     }
   } finally {
-    frames.close();
+    await cursor.close();
   }
 }
 

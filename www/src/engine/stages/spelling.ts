@@ -1,4 +1,5 @@
-import { Dictionaries, type SpellingParams } from "#core";
+import { Dictionaries, type SpellingParams } from "#extra";
+import { startExtra } from "../extra.ts";
 import type { StageContext } from "../stage.ts";
 
 /** From scripts/lib/dictionaries.js. */
@@ -12,6 +13,7 @@ const ADDRESSES = import.meta.glob<string>("../../../../pkg/dictionary-*.json", 
 let dictionaries: Dictionaries | undefined;
 
 export async function run({ params, progress }: StageContext<SpellingParams>): Promise<Uint8Array> {
+  await startExtra();
   dictionaries ??= new Dictionaries();
   for (;;) {
     const output = dictionaries.lookUp(params);

@@ -1,10 +1,12 @@
-import { TranscriptWriter, type Recognition, type TranscriptParams } from "#core";
+import { TranscriptWriter, type Recognition, type TranscriptParams } from "#extra";
+import { startExtra } from "../extra.ts";
 import { faultOf } from "../fault.ts";
 import type { Recogniser } from "../models/recogniser.ts";
 import { keptSound, speechSound } from "../models/speech-sound.ts";
 import type { StageContext } from "../stage.ts";
 
 export async function run(context: StageContext<TranscriptParams>): Promise<Uint8Array> {
+  await startExtra();
   const { file, params, handedOn, isRetry, progress } = context;
   const writer = new TranscriptWriter(params.speech, params.language);
   if (params.speech.spans.length === 0) return writer.finish();

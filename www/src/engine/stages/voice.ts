@@ -1,10 +1,12 @@
-import { VoiceListener, type VoiceParams } from "#core";
+import { VoiceListener, type VoiceParams } from "#extra";
+import { startExtra } from "../extra.ts";
 import { MOST_HANDOVER_BYTES } from "../handover.ts";
 import { openVoiceDetector } from "../models/silero.ts";
 import { speechSound } from "../models/speech-sound.ts";
 import type { StageContext } from "../stage.ts";
 
 export async function run({ file, params, progress, handOn }: StageContext<VoiceParams>): Promise<Uint8Array> {
+  await startExtra();
   const onProgress = (share: number): void => progress(0, `Loading the voice detector, ${Math.round(share * 100)}%`);
   const detector = await openVoiceDetector({ address: params.address, onProgress });
   const listener = new VoiceListener(params.bands, params.pitch);

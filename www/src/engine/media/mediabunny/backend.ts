@@ -1,5 +1,5 @@
 /** The first backend: Mediabunny demuxes, and the browser decodes. */
-import { EncodedPacketSink, type InputTrack } from "mediabunny";
+import { EncodedPacketSink, IsobmffInputFormat, type Input, type InputTrack } from "mediabunny";
 import type { Attempt, Playback } from "#core";
 import { EPSILON_S, type Backend, type Frame, type Packet, type Samples } from "../backend.ts";
 import { openInput, throwIfUnreadable } from "../input.ts";
@@ -9,11 +9,20 @@ import { IS_FIREFOX, IS_WEBKIT_GTK } from "./browsers.ts";
 
 const TIMES_ONLY = { metadataOnly: true };
 
+/** In a file of this many bytes a second, the picture keeps the sound's packets far apart. */
+const SPARSE_SOUND_FROM = 10e6;
+
 /** None for a track that Mediabunny does not find, or whose codec it does not know. */
 export async function openMediabunny(file: Blob, playback: Playback): Promise<Backend | undefined> {
-  const input = openInput(file);
+  const trackOf = async (from: Input): Promise<InputTrack | undefined> =>
+    (await from.getTracks()).find(({ id }) => id === playback.track_id);
+  let input = openInput(file);
   try {
-    const track = (await input.getTracks()).find(({ id }) => id === playback.track_id);
+    let track = await trackOf(input);
+    if (track?.isAudioTrack() && file.size > SPARSE_SOUND_FROM * playback.timing.end && (await isIndexed(input))) {
+      input.dispose();
+      track = await trackOf((input = openInput(file, { isSparse: true })));
+    }
     if ((track?.isVideoTrack() || track?.isAudioTrack()) && (await track.getDecoderConfig())) {
       // FFmpeg decodes these too, if an extension cannot be fetched.
       await loadExtension(await track.getCodec()).catch(() => undefined);
@@ -24,6 +33,11 @@ export async function openMediabunny(file: Blob, playback: Playback): Promise<Ba
   }
   input.dispose();
   return undefined;
+}
+
+/** Other containers are read through to find a track's packets. */
+async function isIndexed(input: Input): Promise<boolean> {
+  return (await input.getFormat()) instanceof IsobmffInputFormat;
 }
 
 /**

@@ -1,10 +1,10 @@
 //! Bindings for the document stage.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js};
 use vera_read::document::{Document, PdfText};
 use wasm_bindgen::prelude::*;
 
-use crate::{Throws, from_js};
 use vera_job::readings::encode;
 
 #[wasm_bindgen(js_name = jsonDocument)]

@@ -2,13 +2,12 @@
 
 use serde::Deserialize;
 use tsify::{Ts, Tsify};
+use vera_binding::{Throws, from_js, to_js};
 use vera_job::readings;
 use vera_measure::voice::whisper::{self, Decoding, DecodingRules, Step};
 use vera_words::speech::spoken_language::{LanguageClues, SpokenLanguage};
 use vera_words::speech::transcriber::{Recognition, SpeechToHear, Transcriber};
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js, to_js};
 
 /// Each language's code, with its probability.
 #[derive(Deserialize, Tsify)]

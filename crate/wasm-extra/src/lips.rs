@@ -1,13 +1,12 @@
 //! Bindings for the lips stage.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js};
 use vera_job::readings;
 use vera_measure::frame::{Aperture, Frame, FrameFormat};
 use vera_measure::lips::{Lips, MODEL_SIDE, ModelInput, Schedule, Watcher};
 use vera_stages::stage::lips::LipsParams;
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js};
 
 /// A tensor of 1 × `side` × `side` × 3, for the detector if it `is_search`, else for the mesh.
 #[wasm_bindgen]

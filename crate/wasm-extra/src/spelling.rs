@@ -1,6 +1,7 @@
-//! Bindings for the spelling stages, and for the house words.
+//! Bindings for the spelling stages.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js};
 use vera_job::readings;
 use vera_model::{Fault, FaultKind};
 use vera_stages::stage::spelling::{self, SpellingParams};
@@ -8,8 +9,6 @@ use vera_words::spelling::lexicon::Lexicon;
 use vera_words::spelling::lookup::Shelf;
 use vera_words::written::language::Language;
 use wasm_bindgen::prelude::*;
-
-use crate::{Throws, from_js};
 
 /// The dictionaries that a worker has read.
 #[wasm_bindgen]
@@ -50,9 +49,4 @@ impl Dictionaries {
         self.shelf.add(language, Lexicon::read(language, file).ok_or(Fault::new(FaultKind::Unreadable, message))?);
         Ok(())
     }
-}
-
-#[wasm_bindgen(js_name = readWords)]
-pub fn read_words(name: &str, bytes: &[u8]) -> Throws<Vec<String>> {
-    Ok(vera_read::word_list::read(bytes).map_err(|error| error.within(name))?)
 }

@@ -3,14 +3,13 @@
 use std::io::Read;
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js, source, to_js};
 use vera_job::readings;
 use vera_measure::image::{self, ImageDecoding, ImageFrame, ImageFrames};
 use vera_measure::picture::PictureParams;
 use vera_model::{Fault, FaultKind};
 use wasm_bindgen::prelude::*;
 use web_sys::Blob;
-
-use crate::{Throws, from_js, source, to_js};
 
 /// An image's decoder with the bytes that it borrows, since it must outlive each call.
 #[wasm_bindgen]

@@ -1,10 +1,9 @@
 //! Bindings for the voice stage.
 
+use vera_binding::Throws;
 use vera_job::readings;
 use vera_measure::voice::{DETECTOR_INPUT, Mono, RATE, VoiceMeter};
 use wasm_bindgen::prelude::*;
-
-use crate::Throws;
 
 /// Decoded sound, as the speech models take it.
 #[wasm_bindgen]

@@ -1,15 +1,15 @@
 //! Bindings for the screen_text stage.
 
 use tsify::Ts;
+use vera_binding::{Throws, from_js};
 use vera_job::readings;
-use vera_measure::frame::{Frame, FrameFormat};
-use vera_measure::ocr::{self, Alphabet, Moment, Reader, Schedule};
+use vera_measure::frame::{Aperture, Frame, FrameFormat, flatten};
+use vera_measure::ocr::{Alphabet, ModelInput, Moment, Reader, Schedule};
 use vera_model::Span;
 use vera_stages::stage::screen_text::ScreenTextParams;
 use wasm_bindgen::prelude::*;
 
 use crate::image::ImageFile;
-use crate::{Throws, from_js};
 
 /// A tensor of 1 × 3 × `height` × `width`, for the recogniser if it `is_line`, else for the detector.
 #[wasm_bindgen]
@@ -35,6 +35,8 @@ pub struct ScreenReader {
     schedule: Schedule,
     span: Span,
     moment: Moment,
+    aperture: Option<Aperture>,
+    pixels: Vec<u8>,
 }
 
 #[wasm_bindgen]
@@ -42,16 +44,11 @@ impl ScreenReader {
     /// `characters` is the recogniser's settings file, or with `in_model`, the recogniser itself.
     #[wasm_bindgen(constructor)]
     pub fn new(params: &Ts<ScreenTextParams>, characters: &[u8], in_model: bool) -> Throws<ScreenReader> {
-        let ScreenTextParams { span, key_times, is_video, .. } = from_js(params)?;
+        let ScreenTextParams { span, key_times, video, .. } = from_js(params)?;
         let alphabet = if in_model { Alphabet::of_model(characters) } else { Alphabet::of_settings(characters) };
-        let (reader, schedule) = (Reader::new(alphabet?, !is_video), Schedule::new(span, &key_times));
-        Ok(Self { reader, schedule, span, moment: Moment { span, is_key: false } })
-    }
-
-    /// The longest side of a video's frame that is of use for a scan, or with `to_read`, for a read.
-    #[wasm_bindgen(js_name = longestSide)]
-    pub fn longest_side(to_read: bool) -> usize {
-        if to_read { ocr::READ_SIDE } else { ocr::SCAN_SIDE }
+        let (reader, schedule) = (Reader::new(alphabet?, video.is_none()), Schedule::new(span, &key_times));
+        let (moment, aperture) = (Moment { span, is_key: false }, video.and_then(|video| video.aperture));
+        Ok(Self { reader, schedule, span, moment, aperture, pixels: Vec::new() })
     }
 
     /// The time of the video's next frame to scan.
@@ -68,35 +65,39 @@ impl ScreenReader {
         (self.moment.span.start + self.moment.span.end) / 2.0
     }
 
-    /// Whether `read` is to have the frame too.
-    pub fn glance(&mut self, rgba: &[u8], width: usize, height: usize) -> bool {
-        let format = FrameFormat::rgbx(width, height);
-        self.reader.scan(Frame { format: &format, data: rgba, time: self.moment.span.start }, self.moment)
+    /// The address at which that frame's `bytes` go.
+    pub fn room(&mut self, bytes: usize) -> *mut u8 {
+        self.pixels.resize(bytes, 0);
+        self.pixels.as_mut_ptr()
+    }
+
+    /// Takes the frame that was put there.
+    pub fn see(&mut self, format: &Ts<FrameFormat>, has_alpha: bool) -> Throws<()> {
+        let format = from_js(format)?.cropped(self.aperture);
+        if has_alpha {
+            flatten(&format, &mut self.pixels)?;
+        }
+        let frame = Frame { format: &format, data: &self.pixels, time: self.moment.span.start };
+        Ok(self.reader.see(frame, self.moment)?)
     }
 
     pub fn miss(&mut self) {
         self.reader.miss();
     }
 
-    pub fn read(&mut self, rgba: &[u8], width: usize, height: usize) {
-        self.reader.read(Frame { format: &FrameFormat::rgbx(width, height), data: rgba, time: self.moment.span.start });
-    }
-
-    /// Takes the image's next frame as `glance` and `read` take a video's, and gives its time.
+    /// Takes the image's next frame as `see` takes a video's, and gives its time.
     #[wasm_bindgen(js_name = nextImageFrame)]
     pub fn next_image_frame(&mut self, image: &mut ImageFile) -> Throws<f64> {
         let frame = image.next_frame()?;
         if let Some(moment) = self.schedule.of_frame(frame.shown) {
-            self.moment = moment;
-            if self.glance(&frame.rgba, frame.width, frame.height) {
-                self.read(&frame.rgba, frame.width, frame.height);
-            }
+            let format = FrameFormat::rgbx(frame.width, frame.height);
+            self.reader.see(Frame { format: &format, data: &frame.rgba, time: moment.span.start }, moment)?;
         }
         Ok(frame.shown.start)
     }
 
     pub fn request(&self) -> Option<ReadingRequest> {
-        let ocr::ModelInput { is_line, width, height, values } = self.reader.request()?;
+        let ModelInput { is_line, width, height, values } = self.reader.request()?;
         Some(ReadingRequest { is_line, width, height, values })
     }
 
