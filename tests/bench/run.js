@@ -11,7 +11,13 @@ const USUAL_PARTS = ["speed", "stages"];
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { footage: { type: "string" }, rounds: { type: "string", default: "3" }, built: { type: "boolean" }, explainer: { type: "string", multiple: true, default: [] }, beside: { type: "string" } },
+  options: {
+    footage: { type: "string" },
+    rounds: { type: "string", default: "3" },
+    built: { type: "boolean" },
+    explainer: { type: "string", multiple: true, default: [] },
+    beside: { type: "string" },
+  },
 });
 const unknown = positionals.find((part) => !PARTS.includes(part));
 if (unknown) stop(`There is no part ${unknown}; the parts are ${PARTS.join(", ")}.`);

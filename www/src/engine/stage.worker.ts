@@ -37,7 +37,10 @@ const STAGES: Record<StageName, () => Promise<{ run: Stage }>> = {
 const PROGRESS_EVERY_MS = 100;
 const FIRST_PARTIAL_MS = 1000;
 
-export type StageInput = Pick<StageContext, "files" | "secrets" | "handedOn" | "sha256"> & { task: Task; wantsPartials: boolean };
+export type StageInput = Pick<StageContext, "files" | "secrets" | "handedOn" | "sha256"> & {
+  task: Task;
+  wantsPartials: boolean;
+};
 export type StageNews =
   | { share: number; activity?: string }
   | { partial: Uint8Array }

@@ -22,7 +22,7 @@ export class AnimationCursor {
 
   /** One call at a time. It is no wider than the animation. */
   async frameAt(time: number, width: number): Promise<OffscreenCanvas | undefined> {
-  await startExtra();
+    await startExtra();
     if (time < (this.#shown?.start ?? 0)) await this.close();
     const { image, frames } = (this.#decoder ??= this.#open());
     while (time >= (this.#shown?.end ?? -Infinity) && !(await frames.next()).done) {

@@ -17,19 +17,19 @@ export async function openDrawnFrames(file: Blob, picture: MainPicture): Promise
 }
 
 function draw(frame: Frame, picture: MainPicture, wanted: number): OffscreenCanvas {
-    const { rotation, flip, aperture } = picture;
-    const context = newCanvas(wanted, (wanted * picture.height) / picture.width, { alpha: false });
-    const { width, height } = context.canvas;
-    const [across, down] = rotation % 180 === 90 ? [height, width] : [width, height];
-    const image = frame.toVideoFrame();
-    context.translate(width / 2, height / 2);
-    context.scale(flip ? -1 : 1, 1);
-    context.rotate((rotation * Math.PI) / 180);
-    context.drawImage(image, ...shownPart(image, aperture), -across / 2, -down / 2, across, down);
-    context.resetTransform();
-    image.close();
-    return context.canvas;
-  }
+  const { rotation, flip, aperture } = picture;
+  const context = newCanvas(wanted, (wanted * picture.height) / picture.width, { alpha: false });
+  const { width, height } = context.canvas;
+  const [across, down] = rotation % 180 === 90 ? [height, width] : [width, height];
+  const image = frame.toVideoFrame();
+  context.translate(width / 2, height / 2);
+  context.scale(flip ? -1 : 1, 1);
+  context.rotate((rotation * Math.PI) / 180);
+  context.drawImage(image, ...shownPart(image, aperture), -across / 2, -down / 2, across, down);
+  context.resetTransform();
+  image.close();
+  return context.canvas;
+}
 
 /** In the frame's display size, which a canvas counts in. As the core does, it crops only a frame of the stored size. */
 function shownPart(image: VideoFrame, aperture: Aperture | null): [number, number, number, number] {
