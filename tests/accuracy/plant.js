@@ -6,15 +6,13 @@ import path from "node:path";
 import { scratch, write } from "../support/media.js";
 import { GREY } from "./frames.js";
 import { LOGO, PICTURE } from "./picture-defects.js";
-import { SAMPLE_RATE, SOUND } from "./sound-defects.js";
+import { AUDIBLE, SAMPLE_RATE, SOUND } from "./sound-defects.js";
 
 const EXCERPT_S = 6;
 export const SHORTEST_S = 5;
 const EXCERPT_AREA = 480 * 270;
 /** Kept clear at both ends, where black and silence are ordinary. */
 const MARGIN_S = 0.8;
-/** A dropout in silence is no defect, so the planted sound has at least this level around it (−40 dBFS). */
-const AUDIBLE = 0.01;
 /** How many places are tried for one where the defect would show. */
 const ATTEMPTS = 20;
 
@@ -100,6 +98,7 @@ function plantInSound(excerpt, { defect, strength, chances }) {
   const starts = chances.map((chance) => startOf(excerpt.seconds, seconds, chance));
   const start = strength.seconds ? starts.find(isHeard) : 0;
   if (start === undefined || !isAudible(excerpt.samples) || (strength.delay && !excerpt.file)) return undefined;
+  if (defect.shows?.(between(excerpt.samples, start, start + seconds), strength) === false) return undefined;
   const samples = excerpt.samples.slice();
   defect.spoil(between(samples, start, start + seconds), strength);
   return { defect, strength, start, end: start + seconds, samples };

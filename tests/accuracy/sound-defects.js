@@ -14,7 +14,19 @@ function overdrive(samples, db, ceiling) {
   change(samples, (sample) => Math.max(-ceiling, Math.min(ceiling, sample * factor)));
 }
 
-/** `spoil` changes the interleaved stereo samples of the planted span. */
+/** Overdrive that flattens fewer samples, such as one drum beat's, is not heard. */
+const LEAST_CLIPPED = 0.001;
+/** A dropout in silence is no defect, so the planted sound has at least this level around it (−40 dBFS). */
+export const AUDIBLE = 0.01;
+
+function clips(samples, { db }) {
+  const ceiling = peak(samples) / gain(db);
+  return samples.filter((sample) => Math.abs(sample) >= ceiling).length >= LEAST_CLIPPED * samples.length;
+}
+
+const playsOnTheRight = (samples) => samples.some((sample, n) => n % 2 && Math.abs(sample) >= AUDIBLE);
+
+/** `spoil` changes the interleaved stereo samples of the planted span, and `shows` tells whether that is a defect. */
 export const SOUND = [
   {
     name: "Dead air",
@@ -27,12 +39,14 @@ export const SOUND = [
     check: "sound.clipping",
     strengths: [6, 12, 20].map((db) => ({ label: `${db} dB over`, seconds: 1, db })),
     spoil: (samples, { db }) => overdrive(samples, db, 1),
+    shows: clips,
   },
   {
     name: "Clipped, then turned down",
     check: "sound.clipping",
     strengths: [9, 15, 21].map((db) => ({ label: `${db} dB over`, db })),
     spoil: (samples, { db }) => overdrive(samples, db, 0.3),
+    shows: clips,
   },
   {
     name: "Click",
@@ -57,6 +71,7 @@ export const SOUND = [
     check: "sound.channels",
     strengths: [20, 40, 120].map((db) => ({ label: `${db} dB down`, db })),
     spoil: (samples, { db }) => change(samples, (sample, n) => (n % 2 ? sample / gain(db) : sample)),
+    shows: playsOnTheRight,
   },
   {
     name: "Inverted phase",

@@ -99,7 +99,8 @@ test("without FFmpeg, a frame that a decoder drops without a word is missed", as
 function crashing({ cue, tamper }, how) {
   let memory;
   const { instantiate } = WebAssembly;
-  WebAssembly.instantiate = (...given) => instantiate(...given).then((core) => ((memory = core.exports.memory), core));
+  WebAssembly.instantiate = (...given) =>
+    instantiate(...given).then((core) => ((memory ??= core.exports.memory), core));
   const crashes = {
     throws: () => reportError(new Error("Rigged.")),
     dies: () => globalThis.close(),

@@ -41,6 +41,8 @@ const CODEC_DELAY_SAMPLES: f64 = 3136.0;
 /// Viewers object to sound that is this early or this late (ITU-R BT.1359).
 const OBJECTIONABLE_EARLY_S: f64 = 0.09;
 const OBJECTIONABLE_LATE_S: f64 = 0.185;
+/// A track that starts late opens with its encoder's priming, so what is heard is later still: AAC's least, at 48 kHz.
+const PRIMING_S: f64 = 1024.0 / 48_000.0;
 /// Tracks that are this far out of step fail.
 const FAILS_APART_S: f64 = 0.5;
 /// Containers in which a recording can begin anywhere, so that each track starts at its own next packet.
@@ -122,7 +124,7 @@ impl AvSync {
         let is_early = sound.start < picture.start;
         let (key, limit, side, objectionable) = match is_early {
             true => ("max_early_s", self.max_early_s, "before", OBJECTIONABLE_EARLY_S),
-            false => ("max_late_s", self.max_late_s, "after", OBJECTIONABLE_LATE_S),
+            false => ("max_late_s", self.max_late_s, "after", OBJECTIONABLE_LATE_S - PRIMING_S),
         };
         let apart = between(picture.start, sound.start);
         // A track that was moved ends out of step too. One that was only cut at another place is still in step.
@@ -235,6 +237,8 @@ mod tests {
     fn severity_grows_with_the_offset_of_a_track_that_was_moved() {
         let severity = |start, end| with_sound(start, end)[0][..4].to_owned();
         assert_eq!([severity(0.15, 10.15), severity(0.5, 10.5), severity(-0.55, 9.45)], ["Note", "Fail", "Fail"]);
+        // FFmpeg's AAC, moved by 200 ms.
+        assert_eq!(severity(0.179, 10.2), "Warn");
         assert_eq!([severity(-0.4, 10.0), severity(-0.55, 10.0), severity(-6.0, 10.0)], ["Note", "Warn", "Fail"]);
     }
 

@@ -349,4 +349,16 @@ mod tests {
             assert_eq!(Reel::new().pan_with(1, 50, keyed).found::<Levels>(), [], "{ground:?}");
         }
     }
+
+    #[test]
+    fn highlights_that_burn_out_within_a_shot_warn_sooner_than_a_bright_shot() {
+        let kinds = |scene: usize| {
+            let reel = Reel::new().pan(1, 20).pan_with(scene, 40, |_, frame| frame.grade(1.0, 50.0)).pan(1, 20);
+            let mut picture = reel.picture();
+            let share = 0.8 * Levels::default().max_blown as f32;
+            picture.frames[20..60].iter_mut().for_each(|frame| frame.tones.blown = share);
+            Vec::from_iter(fixture(picture).row::<Levels>().findings.into_iter().map(|it| (it.severity, it.start)))
+        };
+        assert_eq!([kinds(1), kinds(2)], [vec![(Warn, Some(0.8))], vec![]]);
+    }
 }

@@ -34,9 +34,10 @@ const GROSS_DETAIL: f64 = 0.3;
 const GROSS_S: f64 = 5.0;
 
 /// Finds the blocks that an encoder leaves when it has too few bits, a shot that is out of focus throughout, and
-/// stretches of much lower resolution than the rest, such as a preview or proxy that was never replaced. Plain blocks warn, and gross
-/// ones fail; the older codecs are allowed twice as much. Shallow focus, motion blur, graphics, and a blurred ground behind a title are no fault. A video
-/// that is equally soft throughout has nothing to be compared with, and is not reported.
+/// stretches of much lower resolution than the rest, such as a preview or proxy that was never replaced. Plain blocks
+/// warn, and gross ones fail; the older codecs are allowed twice as much. Shallow focus, motion blur, graphics, and a
+/// blurred ground behind a title are no fault. A video that is equally soft throughout has nothing to be compared with,
+/// and is not reported.
 ///
 /// Example: "The picture has much lower resolution for 2 s from 0:04.000: it has 38% of the detail of the same shot."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -242,5 +243,15 @@ mod tests {
             Reel::new().pan(1, 10).pan_with(1, 25, |_, frame| frame.starve()).found::<Quality>(),
             [(Warn, 10, 35)]
         );
+    }
+
+    #[test]
+    fn blocks_warn_from_the_limit() {
+        let severities = |levels: f32| {
+            let mut picture = Reel::new().pan(1, 30).picture();
+            picture.frames.iter_mut().for_each(|frame| frame.detail.blocking = levels);
+            Vec::from_iter(fixture(picture).row::<Quality>().findings.iter().map(|finding| finding.severity))
+        };
+        assert_eq!([severities(0.65), severities(0.75)], [vec![], vec![Warn]]);
     }
 }

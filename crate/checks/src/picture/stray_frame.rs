@@ -121,4 +121,14 @@ mod tests {
         };
         assert_eq!([warns(16.0, 25.0), warns(16.0, 17.0), warns(25.0, 28.0)], [true, false, false]);
     }
+
+    #[test]
+    fn three_frames_that_interrupt_a_shot_are_stray_at_ten_frames_a_second() {
+        let count = |scene_after: usize| {
+            let mut picture = Reel::new().pan(1, 20).pan(2, 3).pan(scene_after, 20).picture();
+            picture.times.iter_mut().for_each(|time| *time *= 2.5);
+            fixture(picture).row::<StrayFrame>().findings.len()
+        };
+        assert_eq!([count(1), count(3)], [1, 0]);
+    }
 }

@@ -8,11 +8,9 @@ use crate::check::prelude::*;
 
 /// A hitch of these seconds is seen in any motion.
 const PLAIN_HITCH_S: f64 = 0.2;
-/// One of three frames and these seconds is seen if the picture moves by these levels a frame.
-const BRIEF_HITCH_S: f64 = 0.11;
+/// One of three frames and these seconds is seen if the picture then leaps, or moves by these levels a frame.
+const BRIEF_HITCH_S: f64 = 0.095;
 const BRIEF_HITCH_SPEED: f32 = 0.5;
-/// If it then leaps, so is one of these seconds: three frames at 30 a second.
-const BRIEFEST_HITCH_S: f64 = 0.095;
 /// A shorter one is worth a note at this speed.
 const LONE_REPEAT_SPEED: f32 = 1.5;
 /// Footage that is held for these seconds before a cut has run out. A briefer hold is a way to end a shot.
@@ -96,12 +94,8 @@ fn is_seen(hitch: &Repeat, span: Span) -> bool {
     if hitch.kind == RepeatKind::BeforeCut {
         return span.lasts(RUN_OUT_S);
     }
-    let least_s = match (hitch.catches_up, hitch.speed >= BRIEF_HITCH_SPEED) {
-        (true, _) => BRIEFEST_HITCH_S,
-        (false, true) => BRIEF_HITCH_S,
-        (false, false) => PLAIN_HITCH_S,
-    };
-    hitch.frames.len() > 2 && span.lasts(least_s)
+    let is_marked = hitch.catches_up || hitch.speed >= BRIEF_HITCH_SPEED;
+    hitch.frames.len() > 2 && (span.lasts(PLAIN_HITCH_S) || span.lasts(BRIEF_HITCH_S) && is_marked)
 }
 
 fn jerky(cx: &Context, picture: &Picture, stretch: &Jerky, excuses: &[Span]) -> Option<Finding> {
@@ -257,5 +251,20 @@ mod tests {
         };
         assert!(matches!(found(10, 4)[..], [(Warn, ..)]), "{:?}", found(10, 4));
         assert!(found(1, 3).iter().all(|finding| finding.0 == Note));
+    }
+
+    #[test]
+    fn two_repeats_that_the_encoder_refines_are_a_hitch_if_the_picture_then_leaps() {
+        let severities = |leap: f32| {
+            let mut picture = Reel::new().pan(1, 72).picture();
+            let usual = picture.frames[49].change;
+            for (frame, motion, peak) in [(50, 0.28, 0.12), (51, 0.25, 0.15), (52, leap, 1.0)] {
+                let change = &mut picture.frames[frame].change;
+                (change.motion, change.cell_peak) = (motion * usual.motion, peak * usual.cell_peak);
+                (change.block_peak, change.block_mean[0]) = (1.0, 0.2);
+            }
+            Vec::from_iter(fixture(picture).row::<Stutter>().findings.iter().map(|finding| finding.severity))
+        };
+        assert_eq!([severities(2.0), severities(1.0)], [vec![Warn], vec![]]);
     }
 }

@@ -285,4 +285,13 @@ mod tests {
             assert_eq!(messages(&samples), [""; 0]);
         }
     }
+
+    #[test]
+    fn a_hole_in_quiet_noise_is_a_dropout_and_a_lull_is_not() {
+        let mut noise = noise();
+        let room = signal(4.0, |_| 0.015 * noise());
+        assert_spans(&stereo(&changed(room.clone(), 2.0, 2.03, |_| 0.0)).row::<Clicks>(), &[(2.0, 2.03)], 0.003);
+        let gain = |n: usize| ((n.abs_diff(at(2.0)) as f32 / at(0.02) as f32) - 0.75).clamp(0.0, 1.0);
+        assert_eq!(messages(&Vec::from_iter(room.iter().enumerate().map(|(n, it)| it * gain(n)))), [""; 0]);
+    }
 }

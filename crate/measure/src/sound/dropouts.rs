@@ -35,6 +35,14 @@ const UNDECAYED_SHARE: f32 = 1.0 / 3.0;
 /// Within 4 ms of a cut the level is under this share, and a codec's noise has died to this share after the side.
 const CUT_AT_ONCE_SHARE: f32 = 1.0 / 30.0;
 const CUT_FLOOR_SHARE: f32 = 1.0 / 100.0;
+/// A hole is this many times quieter than the sound at both its walls, from this many cells inside them. No voice or
+/// room falls so fast, so a hole is at least that likely to be a fault.
+const HOLE_DEPTH: f32 = 12.0;
+const WALL_CELLS: usize = 4;
+const HOLE_CONFIDENCE: f32 = 0.8;
+/// It has this many cells, and the sound falls into it from −40 dBFS. A longer or a fainter one is a pause between two clips.
+const HOLE_CELLS: Range<usize> = 3 * WALL_CELLS..300;
+const LOWEST_WALL: f32 = 0.01;
 /// Less likely faults are not kept.
 const LEAST_CONFIDENCE: f32 = 0.5;
 
@@ -61,6 +69,7 @@ pub struct Cut {
 pub struct Dip {
     pub span: Span,
     level: f32,
+    is_hole: bool,
     pub features: Vec<f32>,
 }
 
@@ -109,7 +118,8 @@ impl DipFinder {
             match end_of_dip(&self.cells, start, level) {
                 Some(end) => {
                     let features = describe(&self.cells, start..end, level);
-                    dips.push(Dip { span: Span::new(time(start), time(end)), level, features });
+                    let is_hole = is_hole(&self.cells, start..end);
+                    dips.push(Dip { span: Span::new(time(start), time(end)), level, is_hole, features });
                 }
                 None if is_cut(&self.cells, start, level) => self.cuts.push(Cut { time: time(start), level }),
                 None => {}
@@ -138,8 +148,9 @@ impl DropoutMeter {
     }
 
     fn classify(&mut self, dips: Vec<Dip>) {
-        for Dip { span, level, features } in dips {
-            let dropout = Dropout { span, level, confidence: NETWORK.probability(&features) };
+        for Dip { span, level, is_hole, features } in dips {
+            let confidence = NETWORK.probability(&features).max(if is_hole { HOLE_CONFIDENCE } else { 0.0 });
+            let dropout = Dropout { span, level, confidence };
             match self.found.last_mut() {
                 _ if dropout.confidence < LEAST_CONFIDENCE => {}
                 // The same dropout, from a later step of its fall.
@@ -176,6 +187,13 @@ fn end_of_dip(cells: &[f32], start: usize, level: f32) -> Option<usize> {
     };
     let last = (start + LONGEST_CELLS).min(cells.len() - SIDE_CELLS);
     (start + SHORTEST_CELLS..last).find(|cell| cells[*cell] * FALL >= level || leaps(*cell))
+}
+
+fn is_hole(cells: &[f32], dip: Range<usize>) -> bool {
+    let [before, after] = [dip.start - WALL_CELLS, dip.end].map(|first| peak(&cells[first..first + WALL_CELLS]));
+    HOLE_CELLS.contains(&dip.len())
+        && before >= LOWEST_WALL
+        && HOLE_DEPTH * peak(&cells[dip.start + WALL_CELLS..dip.end - WALL_CELLS]) < before.min(after)
 }
 
 fn is_cut(cells: &[f32], start: usize, level: f32) -> bool {

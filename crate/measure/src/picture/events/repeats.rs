@@ -18,11 +18,12 @@ const LEAST_SPEED: f32 = 0.05;
 const LEAST_PEAK: f32 = 6.0;
 /// Each repeated frame has under this share of that speed, or of that peak.
 const DIP_SHARE: f32 = 0.4;
-/// The quietest of them has under this share of the speed, and no cell that differs by these levels.
+/// The quietest of them has under this share of the speed, and no cell that differs by these levels. An encoder is still
+/// refining two repeats, so those may have that share of the peak instead.
 const FLOOR_SHARE: f32 = 0.2;
 const FLOOR_PEAK: f32 = 12.0;
 /// A hold of this many repeats must be at the encoder's floor, as a subject that keeps still is not: under these
-/// levels, or under this share of the peak of what moved.
+/// levels or, in footage, under this share of the peak of what moved. Graphics drift on behind a move that has ended.
 const LONG_REPEATS: usize = 4;
 const LONG_FLOOR_PEAK: f32 = 3.0;
 const LONG_FLOOR_SHARE: f32 = 0.05;
@@ -44,6 +45,9 @@ const DEAD_SHARE: f32 = 0.12;
 const PLAIN_SPEED: f32 = 0.4;
 /// Nor does slower footage fall to this share of its peak on both sides, and stay there.
 const STARK_SHARE: f32 = 0.06;
+/// Footage has skipped frames when it falls to this share of its peak, and then leaps by this many times its speed.
+const SKIPPED_SHARE: f32 = 0.25;
+const SKIPPED_LEAP: f32 = 1.6;
 /// Any picture that leaps by this many times its speed has lost frames.
 const PLAIN_LEAP: f32 = 2.5;
 
@@ -118,10 +122,12 @@ impl Picture {
             changes.take_while(|it| is_low(it) && (it.is_faint() || it.cell_peak < FLOOR_PEAK)).collect();
         let end = if held.len() >= LONG_REPEATS { self.next_move_from(start + held.len()) } else { start + held.len() };
         let floor = |value: fn(&Change) -> f32| held.iter().map(|it| value(it)).fold(f32::MAX, f32::min);
-        let long_floor = (LONG_FLOOR_SHARE * peak).clamp(LONG_FLOOR_PEAK, FLOOR_PEAK);
+        let share = if self.shots().material_at(start - 1).is_footage() { LONG_FLOOR_SHARE } else { 0.0 };
+        let long_floor = (share * peak).clamp(LONG_FLOOR_PEAK, FLOOR_PEAK);
         let most_peak = if held.len() >= LONG_REPEATS { long_floor } else { FLOOR_PEAK };
-        let is_held =
-            floor(|it| it.motion) < FLOOR_SHARE * speed && floor(|it| it.cell_peak) < most_peak.min(DIP_SHARE * peak);
+        let is_low_enough = floor(|it| it.motion) < FLOOR_SHARE * speed
+            || held.len() == 2 && floor(|it| it.cell_peak) < FLOOR_SHARE * peak;
+        let is_held = is_low_enough && floor(|it| it.cell_peak) < most_peak.min(DIP_SHARE * peak);
         let next = self.frames.get(end)?;
         let is_blank = self.frames[start - 1].fill.is_some() || next.fill.is_some();
         (is_held && next.change.motion >= RESUMED_SHARE * speed && !is_blank).then_some(end)
@@ -152,11 +158,16 @@ impl Picture {
             return (is_fluid_footage && before.is_unbroken() && !before.is_computed).then_some(RepeatKind::BeforeCut);
         }
         let stir = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.motion)).unwrap_or_default();
-        let (is_dead, resumes) = (stir <= DEAD_SHARE * before.speed, after.is_abrupt || after.moving_frames == 0);
         let noise = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default();
+        let is_dead = stir <= DEAD_SHARE * before.speed;
+        let skips = frames.len() > 2
+            && noise <= SKIPPED_SHARE * before.peak
+            && after.is_abrupt
+            && self.frames[frames.end].change.motion >= SKIPPED_LEAP * (before.speed + after.speed) / 2.0;
+        let resumes = after.is_abrupt || after.moving_frames == 0;
         let is_stark = frames.len() > LONG_REPEATS && noise <= STARK_SHARE * before.peak.min(after.peak);
         let is_hitch = match material {
-            _ if is_fluid_footage && around.leap >= PLAIN_LEAP => true,
+            _ if is_fluid_footage && (skips || around.leap >= PLAIN_LEAP) => true,
             _ if is_fluid_footage => {
                 is_dead && (around.catches_up() || (before.speed >= PLAIN_SPEED || is_stark) && resumes)
             }
