@@ -117,6 +117,11 @@ for (const given of ["throws", "dies", "runs out of memory"]) {
   });
 }
 
+test("without the second part of the core, a video is still checked and copy is not cleared", async () => {
+  const [asset, copy] = (await (await site.visit({ refused: /vera_extra_bg/ })).check([fine, note])).assets;
+  assert.deepEqual([asset.verdict, copy.verdict], ["pass", "incomplete"]);
+});
+
 test("a check outlives its judging worker once, and rejects if every one dies", async () => {
   const { page, check } = await site.visit();
   let [judge, deaths] = [undefined, 1];

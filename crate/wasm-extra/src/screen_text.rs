@@ -47,7 +47,8 @@ impl ScreenReader {
         let ScreenTextParams { span, key_times, video, .. } = from_js(params)?;
         let alphabet = if in_model { Alphabet::of_model(characters) } else { Alphabet::of_settings(characters) };
         let (reader, schedule) = (Reader::new(alphabet?, video.is_none()), Schedule::new(span, &key_times));
-        let (moment, aperture) = (Moment { span, is_key: false }, video.and_then(|video| video.aperture));
+        let (moment, aperture) =
+            (Moment { span, is_key: false, is_last: false }, video.and_then(|video| video.aperture));
         Ok(Self { reader, schedule, span, moment, aperture, pixels: Vec::new() })
     }
 

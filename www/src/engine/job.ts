@@ -103,7 +103,7 @@ export class Job {
     return this.#whenFinished();
   }
 
-  /** Judges by other options. Only what they shape (zones, text boxes, the flash rule, models) is measured again. */
+  /** Judges by other options. Only what they shape (such as zones, the flash rule and models) is measured again. */
   async configure(options: JobOptions): Promise<void> {
     const dated = { checked_at: this.#options.checked_at, ...options };
     await this.#reviveIfIdle();

@@ -11,7 +11,8 @@ use crate::sound::{GONE_AFTER_FADE_S, GONE_SHARE, by_size};
 /// It compares the tracks' timestamps. It does not see lips: sound that was laid out of step in the edit is for
 /// `voice.lip_sync` to find.
 /// The limits for the start are those at which viewers notice (ITU-R BT.1359). Missing them is a note until viewers
-/// object, at 90 ms early or 185 ms late, and fails from 0.5 s. Early sound that ends with the picture may only have been
+/// object, at 90 ms early or 185 ms late, of which 21 ms is taken to be the encoder's priming, and fails from 0.5 s.
+/// Early sound that ends with the picture may only have been
 /// cut sooner, so it warns from there. A recording of a broadcast may start up to 1 s apart.
 /// An end card may outlast sound that has come to its end by 5 s; a track that is gone for the last third fails.
 ///

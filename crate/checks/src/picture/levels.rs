@@ -235,7 +235,7 @@ impl Levels {
         let is_new = |span: &Span| {
             span.lasts(self.min_s)
                 && !overlaps(&breached, *span).any(|part| part.lasts(self.min_s))
-                && unexcused(*span, &cx.plan.black_spans()) == [*span]
+                && unexcused(*span, &cx.plan.black_spans()).iter().any(|part| part.lasts(self.min_s))
                 && is_regraded(picture, picture.frames_in(*span))
         };
         let finding = |span: Span| {

@@ -26,7 +26,7 @@ const LURCHES: usize = 5;
 /// Finds frames that repeat within motion, so that the picture hitches: the render dropped frames, or a recording could
 /// not keep up. A hitch that a viewer would see warns, and 8 or more that take a tenth of the running time fail. A lone
 /// repeated frame is a note, as is a cadence, such as 25 frames a second shown at 30 or animation on twos. Footage that
-/// sticks again and again, or has five new pictures a second or fewer, warns. Graphics and screens may
+/// sticks again and again, or is held so that it changes only one to five times a second, warns. Graphics and screens may
 /// pause. Stills long enough for `picture.frozen` are left to it.
 ///
 /// Example: "The picture sticks for 0.28 s (7 frames) from 0:04.000, in the middle of motion."
@@ -58,7 +58,7 @@ impl Check for Stutter {
             hitch.frames.len() - 1 > self.max_repeats
                 && (is_seen(hitch, span) || hitch.speed >= LONE_REPEAT_SPEED)
                 && !span.lasts(frozen.shortest_s())
-                && total_seconds(unexcused(span, &excuses)) > span.seconds() / 2.0
+                && is_undeclared(span, &excuses)
         });
         let seen: Vec<Span> = hitches.iter().filter(|hitch| is_seen(hitch, span_of(hitch))).map(span_of).collect();
         let is_gross = seen.len() >= GROSS_HITCHES
@@ -98,6 +98,10 @@ fn is_seen(hitch: &Repeat, span: Span) -> bool {
     hitch.frames.len() > 2 && (span.lasts(PLAIN_HITCH_S) || span.lasts(BRIEF_HITCH_S) && is_marked)
 }
 
+fn is_undeclared(span: Span, excuses: &[Span]) -> bool {
+    total_seconds(unexcused(span, excuses)) > span.seconds() / 2.0
+}
+
 fn jerky(cx: &Context, picture: &Picture, stretch: &Jerky, excuses: &[Span]) -> Option<Finding> {
     let span = picture.span(stretch.frames.clone());
     let (length, rate) = (phrase::seconds(span.seconds()), phrase::number(stretch.pictures as f64 / span.seconds(), 1));
@@ -107,7 +111,7 @@ fn jerky(cx: &Context, picture: &Picture, stretch: &Jerky, excuses: &[Span]) -> 
     );
     let fix =
         "Relink it to a clip with the full frame rate. If it is slowed down, turn on frame blending or optical flow.";
-    (unexcused(span, excuses) == [span]).then(|| Finding::new("jerky", Severity::Warn, message, fix).during(span))
+    is_undeclared(span, excuses).then(|| Finding::new("jerky", Severity::Warn, message, fix).during(span))
 }
 
 /// No change of frame rate both holds a frame for long and lets several go by.
@@ -224,6 +228,8 @@ mod tests {
         };
         assert_eq!(found(11, |_| 1), [(Warn, 12, 96)]);
         assert_eq!(found(11, |n| n + 1), []);
+        let jerky = (0..9).fold(Reel::new(), |reel, _| reel.pan(1, 1).hold(11));
+        assert_eq!(jerky.found_under::<Stutter>(json!({"holds": [{"start": 0, "end": 0.4}]})), [(Warn, 12, 96)]);
         assert!(found(2, |_| 1).iter().all(|finding| finding.0 == Note));
     }
 

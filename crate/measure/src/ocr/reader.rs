@@ -40,6 +40,7 @@ pub struct Reader {
     /// When the picture last held still, or was swept.
     settled_at: f64,
     is_key_due: bool,
+    have_strokes_waited: bool,
     is_sweeping: bool,
     frames_read: usize,
     frames_missed: usize,
@@ -64,6 +65,7 @@ impl Reader {
             swept_at: f64::MIN,
             settled_at: f64::MIN,
             is_key_due: false,
+            have_strokes_waited: false,
             is_sweeping: false,
             frames_read: 0,
             frames_missed: 0,
@@ -98,13 +100,18 @@ impl Reader {
         let before = self.thumbnails.iter().rfind(|it| now.time - it.time > SCAN_S / 2.0 - 2.0 * Span::SLACK_S);
         let before = if is_long { Some(&now) } else { before };
         // Graphics are read once they come to rest, if that is soon: half-drawn letters cost time, and read as nonsense.
-        let may_wait = moment.span.end - self.settled_at <= READ_EVERY_S + Span::SLACK_S
+        let may_wait = !moment.is_last
+            && moment.span.end - self.settled_at <= READ_EVERY_S + Span::SLACK_S
             && now.has_plain_ground(Region::FRAME)
             && before.is_some_and(|before| now.changed_share(before, Region::FRAME) > 0.0);
         let is_late = moment.span.end - self.swept_at > READ_EVERY_S + Span::SLACK_S;
-        let is_key = self.is_key_due || moment.is_key;
+        let has_waited = self.thumbnails.back().is_some_and(|last| last.time > self.settled_at);
+        let is_key = self.is_key_due || moment.is_key || moment.is_last && has_waited;
         self.is_sweeping = (is_key || is_late) && !may_wait || self.thumbnails.is_empty();
         self.is_key_due = is_key && !self.is_sweeping;
+        // Letters that hold still wait for one scan only, since a caption is soon gone.
+        let strokes_may_wait = may_wait && !self.have_strokes_waited;
+        self.have_strokes_waited = strokes_may_wait;
         self.settled_at = if may_wait { self.settled_at } else { now.time };
         let last = self.thumbnails.iter().rfind(|it| it.time <= self.swept_at);
         if self.is_sweeping {
@@ -115,7 +122,7 @@ impl Reader {
             planner.whole(&now).into()
         } else {
             let sweep = self.is_sweeping.then(|| Sweep { in_doubt: self.tracker.in_doubt(&now), last });
-            planner.strokes(&now, before, sweep, may_wait).into()
+            planner.strokes(&now, before, sweep, strokes_may_wait).into()
         };
         if self.is_sweeping {
             self.searches.extend(planner.look_over(&now, &frame.fitted(SCAN_SIDE)?, is_key));

@@ -9,8 +9,10 @@ pub const SCAN_S: f64 = 0.2;
 pub struct Moment {
     /// From this look to the next.
     pub span: Span,
-    /// Whether the frame is to be read however lately another was.
+    /// Whether the picture is to be read however lately it was: now, or as soon as its graphics rest.
     pub is_key: bool,
+    /// Nothing can be put off until after the last.
+    pub is_last: bool,
 }
 
 pub struct Schedule {
@@ -34,7 +36,11 @@ impl Schedule {
             return None;
         }
         self.now = shown.end.max(shown.start + SCAN_S);
-        Some(Moment { span: Span::new(shown.start, self.now), is_key })
+        Some(self.moment(shown.start, is_key))
+    }
+
+    fn moment(&self, start: f64, is_key: bool) -> Moment {
+        Moment { span: Span::new(start, self.now), is_key, is_last: self.now >= self.span.end - Span::SLACK_S }
     }
 
     fn pass_keys(&mut self, until: f64) -> bool {
@@ -53,7 +59,7 @@ impl Iterator for Schedule {
         let is_key = self.pass_keys(start + Span::SLACK_S);
         let beat = (((start + Span::SLACK_S) / SCAN_S).floor() + 1.0) * SCAN_S;
         self.now = beat.min(self.keys.last().copied().unwrap_or(beat)).min(self.span.end);
-        Some(Moment { span: Span::new(start, self.now), is_key })
+        Some(self.moment(start, is_key))
     }
 }
 

@@ -1,8 +1,8 @@
 //! Decides where the detector looks, and how closely. Its time follows the pixels that it is given.
 //!
-//! At each scan, new strokes that have held still are searched, at a scale that suits their size. Once a second and at
-//! key frames, a sweep adds strokes that move, faint ones that rest, and lines that may have changed, and looks over all else that has changed
-//! and is not flat, for what is faint or slanted.
+//! At each scan, new strokes that have held still are searched, at a scale that suits their size. Once a second, and at
+//! key frames or when their graphics rest, a sweep adds strokes that move, faint ones that rest, and lines that may
+//! have changed. It looks over all else that has changed and is not flat, for what is faint or slanted.
 
 use vera_model::{Region, Span};
 

@@ -146,6 +146,27 @@ fn graphics_are_read_when_they_come_to_rest_or_within_a_second_if_they_never_do(
 }
 
 #[test]
+fn a_brief_caption_is_read_while_something_moves_behind_it() {
+    for start in [1.05, 1.25, 1.45, 1.65, 1.85] {
+        let paint = |time: f64, x: usize, y: usize| match (start..start + 0.6).contains(&time) {
+            true if is_letter(x, y, 50, 12) => WHITE,
+            true if (50..290).contains(&x) && (100..124).contains(&y) && (x + (time * 100.0) as usize) % 60 < 15 => {
+                [0, 90, 90]
+            }
+            _ => [0; 3],
+        };
+        assert!(run(4.0, paint).recognitions > 0, "from {start} s");
+    }
+}
+
+#[test]
+fn graphics_that_move_to_the_very_end_are_read() {
+    let paint =
+        |time: f64, x, y| if time > 1.3 && is_letter(x, y, (77.0 * time) as usize, 12) { WHITE } else { [0; 3] };
+    assert_eq!(run(2.0, paint).recognitions, 1);
+}
+
+#[test]
 fn a_sign_that_moves_with_the_camera_is_not_typeset() {
     let left = |time: f64| 50 + (time * 27.0) as usize;
     let run = run(3.0, |time, x, y| if is_letter(x, y, left(time), 12) { WHITE } else { footage(time, x, y) });

@@ -1,6 +1,7 @@
 /** Makes copies, one at a time, in a worker that a cancel ends. */
 import { proxy } from "comlink";
 import type { MendOrder, MendOutcome } from "#core";
+import { isForWantOfConnection } from "../connection.ts";
 import { faultOf, isOfTheContent, requireUnchanged } from "../fault.ts";
 import type { GivenFile } from "../job.ts";
 import { startThread } from "../pool.ts";
@@ -74,9 +75,10 @@ export class Copier {
       this.#copying.signal?.throwIfAborted();
       if (refusal) throw refusal;
       await requireUnchanged(file);
-      const text = isOfTheContent(error)
-        ? faultOf(error).message
-        : `The copy could not be made (${(error as Error).message}).`;
+      const text =
+        isOfTheContent(error) || isForWantOfConnection(error)
+          ? faultOf(error).message
+          : `The copy could not be made (${(error as Error).message}).`;
       thread.end();
       return { outcome: together([{ left: [{ checks: [...new Set(order.tasks.map(({ check }) => check))], text }] }]) };
     } finally {

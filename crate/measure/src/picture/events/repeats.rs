@@ -78,12 +78,15 @@ impl Picture {
         let dips = self.dips();
         let repeat = |(index, frames): (usize, &Range<usize>)| {
             let cadence = Repeat { frames: frames.clone(), kind: RepeatKind::Cadence, speed: 0.0, catches_up: false };
-            if self.is_cadence(&dips, index) {
+            let beat = self.beat(&dips, index);
+            if beat.is_some_and(|longest| frames.len() <= longest) {
                 return Some(cadence);
             }
             let around = self.surroundings(frames);
-            let (kind, speed) = (self.fault(frames, &around)?, around.before.speed);
-            Some(Repeat { kind, speed, catches_up: around.catches_up(), ..cadence })
+            // A change of rate loses no frame, so none of its holds ends in a leap.
+            let fault = self.fault(frames, &around).filter(|_| beat.is_none() || around.leap >= PLAIN_LEAP);
+            let Some(kind) = fault else { return beat.map(|_| cadence) };
+            Some(Repeat { kind, speed: around.before.speed, catches_up: around.catches_up(), ..cadence })
         };
         dips.iter().enumerate().filter_map(repeat).collect()
     }
@@ -133,17 +136,16 @@ impl Picture {
         (is_held && next.change.motion >= RESUMED_SHARE * speed && !is_blank).then_some(end)
     }
 
-    fn is_cadence(&self, dips: &[Range<usize>], index: usize) -> bool {
+    /// The frames of the longest other hold of the cadence that the dip is in, if it is in one.
+    fn beat(&self, dips: &[Range<usize>], index: usize) -> Option<usize> {
         let dip = &dips[index];
         let is_near =
             |other: &&Range<usize>| (self.times[other.start] - self.times[dip.start]).abs() <= CADENCE_REACH_S;
         let others = dips[..index].iter().rev().take_while(is_near).chain(dips[index + 1..].iter().take_while(is_near));
         let is_brief = |dip: &Range<usize>| dip.len() == 2 || self.span(dip.clone()).seconds() <= CADENCE_HOLD_S;
-        let mut alike = others.filter(|other| is_brief(other) && 2 * (other.len() - 1) >= dip.len() - 1);
-        // A change of rate loses no frame, so none of its holds ends in a leap.
-        let stands_out =
-            || alike.clone().all(|other| other.len() < dip.len()) && self.surroundings(dip).leap >= PLAIN_LEAP;
-        is_brief(dip) && !stands_out() && alike.nth(CADENCE_OTHERS - 1).is_some()
+        let alike = others.filter(|other| is_brief(other) && 2 * (other.len() - 1) >= dip.len() - 1);
+        let is_cadence = is_brief(dip) && alike.clone().count() >= CADENCE_OTHERS;
+        alike.map(|other| other.len()).max().filter(|_| is_cadence)
     }
 
     fn fault(&self, frames: &Range<usize>, around: &Surroundings) -> Option<RepeatKind> {
