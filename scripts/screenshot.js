@@ -11,6 +11,8 @@ const site = await openSite();
 try {
   const page = await site.browser.newPage({ viewport: { width: 1400, height: 1120 }, serviceWorkers: "block" });
   page.setDefaultTimeout(120_000);
+  // A deep check would change the report under the camera.
+  await page.addInitScript(() => localStorage.setItem("vera.preferences/1", '{"startsDeep": false}'));
   await page.goto(site.url);
   await page.getByRole("button", { name: "Try a sample" }).click();
   await page.getByRole("heading", { name: /^Not ready/ }).waitFor();

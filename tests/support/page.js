@@ -13,14 +13,14 @@ const VERDICTS = {
 };
 
 /** A first visit. `problems` gathers uncaught errors, and `requests` every address that the page or a worker asked for. */
-export async function visit(site, { before, showsPipeline, ...options } = {}) {
+export async function visit(site, { before, showsPipeline, startsDeep = false, ...options } = {}) {
   const context = await site.browser.newContext({
     viewport: { width: 1440, height: 900 },
     serviceWorkers: "block",
     ...options,
   });
   context.setDefaultTimeout(PATIENCE_MS);
-  if (showsPipeline) await context.addInitScript(showPipeline);
+  await context.addInitScript(prefer, { showsPipeline, startsDeep: startsDeep && undefined });
   const page = await context.newPage();
   const [problems, requests] = [[], []];
   page.on("pageerror", (error) => problems.push(error.message));
@@ -30,9 +30,9 @@ export async function visit(site, { before, showsPipeline, ...options } = {}) {
   return { context, page, problems, requests };
 }
 
-/** Runs in the page: the setting that shows the gate in every report. */
-function showPipeline() {
-  if (top === self && location.protocol === "http:") localStorage["vera.preferences/1"] ??= '{"showsPipeline": true}';
+/** Runs in the page: the settings of a first visit. Most tests want no deep check to start by itself. */
+function prefer(choices) {
+  if (top === self && location.protocol === "http:") localStorage["vera.preferences/1"] ??= JSON.stringify(choices);
 }
 
 /** Runs in the page, as `before`, to make `hold` work. */

@@ -132,6 +132,27 @@ export class Job {
     this.#take(given, isAsset);
   }
 
+  /**
+   * Measures what other options need, and takes them on if their report `isWanted`. Otherwise, or at `signal`, the job
+   * goes back to its own. Nothing is announced. It must be idle, and left alone until this ends.
+   */
+  async tryOut(options: JobOptions, isWanted: (report: Report) => boolean, signal: AbortSignal): Promise<boolean> {
+    const [own, cancel] = [this.#options, (): void => this.cancel()];
+    await this.configure(options);
+    signal.addEventListener("abort", cancel);
+    if (!signal.aborted) this.#advanceAll();
+    const report = await this.#lastReport().finally(() => signal.removeEventListener("abort", cancel));
+    if (!signal.aborted && isWanted(report)) return true;
+    await this.configure(own);
+    for (const run of signal.aborted ? this.#runs : []) {
+      run.cancel = new AbortController();
+      await this.call("retry", run.tracker.asset);
+    }
+    this.#advanceAll();
+    await this.#lastReport();
+    return false;
+  }
+
   /** Stops one asset, or all. What was not examined is reported as not run. */
   cancel(asset?: number): void {
     for (const run of this.#chosen(asset)) if (run.busy > 0) run.cancel.abort();

@@ -33,6 +33,8 @@ class Pool {
     await this.#admission(run);
     try {
       run.onStart();
+      // Loading a model is when a check needs the most memory.
+      if (LARGE_STAGES.includes(run.input.task.stage)) signalPool.endIdle();
       return await this.#attempt(run, this.#threadFor(run.input.task.stage)).catch((error: unknown) => {
         // A crash may be the worker's own, such as memory that earlier files used up, so a fresh one has a try.
         if (faultOf(error).kind !== "internal") throw error;
@@ -41,6 +43,10 @@ class Pool {
     } finally {
       this.#release();
     }
+  }
+
+  endIdle(): void {
+    this.#idle.splice(0).forEach(({ thread }) => thread.end());
   }
 
   #admission({ rank, signal }: Run): Promise<void> {
@@ -69,7 +75,7 @@ class Pool {
     if (next) next.admit();
     else this.#free++;
     clearTimeout(this.#idleTimer);
-    this.#idleTimer = setTimeout(() => this.#idle.splice(0).forEach(({ thread }) => thread.end()), IDLE_MS);
+    this.#idleTimer = setTimeout(() => this.endIdle(), IDLE_MS);
   }
 
   #threadFor(stage: StageName): Thread<StageApi> {

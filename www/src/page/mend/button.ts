@@ -13,7 +13,8 @@ export function mendButton({ asset, row, finding }: Item): TemplateResult | type
       ? html`<span class="hint">Cannot be mended here. ${finding.not_mendable}</span>`
       : nothing;
   }
-  const open = (): void => {
+  const open = async (): Promise<void> => {
+    await review.job?.unaskedDeep.giveWay();
     const deliverable = review.report?.deliverables?.find(({ assets }) => assets.includes(asset));
     showMending(engine, deliverable?.assets ?? [asset], row.check);
   };

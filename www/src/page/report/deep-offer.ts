@@ -1,22 +1,14 @@
-/** Says when nobody has listened to the words or read the screen, and offers to. */
+/** Says when nobody has listened to the words or read the screen, and offers to, or says that it is under way. */
 import { html, nothing, type TemplateResult } from "lit";
 import type { AssetReport, Report } from "#core";
 import { notices } from "../state/notices.ts";
 import { review } from "../state/review.ts";
-import { hasPicture } from "../state/stills.ts";
+import { isUnheard, isUnread } from "../state/unasked-deep.ts";
 import { TERMS } from "../terms.ts";
 import { roughly } from "../words.ts";
 
 /** Seconds of work for each second of a file, and to start the models. From docs/performance.md, on two cores. */
-const [LISTENING, READING, START_S, IMAGE_S] = [0.5, 0.6, 10, 2];
-
-function isUnheard({ facts, transcript }: AssetReport): boolean {
-  return Boolean(facts.audio_codec) && !transcript?.length;
-}
-
-function isUnread(asset: AssetReport): boolean {
-  return hasPicture(asset) && !asset.coverage.frames_read_for_text && !asset.screen_text?.length;
-}
+const [LISTENING, READING, START_S, IMAGE_S] = [0.15, 0.3, 10, 2];
 
 export function deepOffer({ deep, assets }: Report): TemplateResult | typeof nothing {
   const [unheard, unread] = [assets.filter(isUnheard), assets.filter(isUnread)];
@@ -29,8 +21,22 @@ export function deepOffer({ deep, assets }: Report): TemplateResult | typeof not
     notices.attempt("The deep check could not start", async () =>
       review.job?.judge({ cause: `${TERMS.deep} on`, rules: { deep: true } }),
     );
+  const { job } = review;
+  const button = (label: string, act: () => Promise<void>): TemplateResult =>
+    html`<button class="small" @click=${act}>${label}</button>`;
+  if (job?.unaskedDeep.state === "running") {
+    return html`<p class="deep-offer" role="status">
+      This is the first answer. Vera has started a deep check, which may change it (${roughly(seconds)}).
+      ${button("Stop it", () => job.unaskedDeep.decline())}
+    </p>`;
+  }
+  if (job?.unaskedDeep.state === "unfinished") {
+    return html`<p class="deep-offer" role="status">
+      A deep check could not examine everything, and is no part of this answer. ${button("See its result", run)}
+    </p>`;
+  }
   return html`<p class="deep-offer">
     Nobody has ${lacks.filter(Boolean).join(" or ")}.
-    ${review.job ? html`<button class="small" @click=${run}>Run a deep check (${roughly(seconds)})</button>` : nothing}
+    ${job ? button(`Run a deep check (${roughly(seconds)})`, run) : nothing}
   </p>`;
 }

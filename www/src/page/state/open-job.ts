@@ -12,10 +12,12 @@ import { history, type Result } from "./history.ts";
 import { library } from "./library.ts";
 import { nextJob } from "./next-job.ts";
 import { messageOf } from "./notices.ts";
+import { preferences } from "./preferences.ts";
 import { record } from "./record.ts";
 import { Results, newResultId } from "./results.ts";
 import type { JobRules } from "./schema.ts";
 import { Store } from "./store.ts";
+import { UnaskedDeep } from "./unasked-deep.ts";
 
 const QUICK_ANSWER_MS = 360;
 
@@ -60,6 +62,7 @@ export class OpenJob extends Store {
   problem: string | undefined;
   /** Whether it was cancelled while it opened. */
   isAbandoned = false;
+  readonly unaskedDeep = new UnaskedDeep(() => this.changed());
   #rules: JobRules | undefined;
   /** Changes that wait for their turn. */
   readonly #waiting = new Set<Change>();
@@ -126,7 +129,7 @@ export class OpenJob extends Store {
     this.#isClosed = true;
     this.results?.release?.();
     this.#stop.abort();
-    void this.engine?.close();
+    void this.unaskedDeep.decline().then(() => this.engine?.close());
   }
 
   #inTurn<T>(work: () => Promise<T>): Promise<T> {
@@ -191,6 +194,7 @@ export class OpenJob extends Store {
   }
 
   async #apply(engine: Job, change: Change): Promise<Run> {
+    await (change.rules?.deep === false ? this.unaskedDeep.decline() : this.unaskedDeep.giveWay());
     const id = this.results?.draft?.id ?? newResultId();
     const rules = { ...(this.#rules as JobRules), ...change.rules };
     const gate = { ...this.gate, ...change.gate?.(this.gate) };
@@ -245,7 +249,20 @@ export class OpenJob extends Store {
     if (isSlow || results.isDraftShown) await results.showDraft(draft);
     else setTimeout(() => void ifStillMine(() => results.showDraft(draft)), QUICK_ANSWER_MS);
     const running = change.run?.(engine) ?? engine.run();
-    return { finishing: running.then((report) => ifStillMine(() => results.finish(draft, report))) };
+    const finish = async (report: Report): Promise<void> => {
+      await results.finish(draft, report);
+      // The first answer stands if this fails.
+      this.#deepen(engine, report).catch(() => undefined);
+    };
+    return { finishing: running.then((report) => ifStillMine(() => finish(report))) };
+  }
+
+  /** A check that was cut short is left as it is, and nothing goes to a vision judge unasked. */
+  async #deepen(engine: Job, first: Report): Promise<void> {
+    const { startsDeep = true } = preferences.choices;
+    if (!startsDeep || first.deep || this.gate.judge || this.results?.retryable.length) return;
+    if (await this.unaskedDeep.run(engine, first))
+      await this.judge({ cause: "Deep check, started by itself", rules: { deep: true } });
   }
 
   async #options(id: string, rules: JobRules, gate: GateSettings): Promise<JobOptions> {

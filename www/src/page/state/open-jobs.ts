@@ -1,4 +1,4 @@
-/** The jobs of this visit. Starting another, or looking at another, stops none of them. */
+/** The jobs of this visit. Starting another, or looking at another, stops no check that was asked for. */
 import type { GivenFile } from "../../engine/job.ts";
 import { database } from "./database.ts";
 import { history } from "./history.ts";
@@ -26,6 +26,7 @@ class OpenJobs extends Store {
   open(given: readonly GivenFile[]): OpenJob {
     const idle = this.#jobs.filter((job) => !job.isWorking);
     idle.slice(0, 1 - KEPT_OPEN).forEach((job) => this.#close(job));
+    for (const other of this.#jobs) void other.unaskedDeep.giveWay();
     const job = new OpenJob(given);
     this.#jobs.push(job);
     job.subscribe(() => this.changed());

@@ -9,6 +9,8 @@ export interface Choices extends Pick<Settings, "profile" | "destinations" | "de
   theme?: "light" | "dark";
   /** The name that waivers and decisions are recorded under. */
   reviewer?: string;
+  /** Whether a deep check follows each first answer by itself. Unset, it does. */
+  startsDeep?: boolean;
   /** Whether every report shows the gate's answer, and not only one with a pipeline's records. */
   showsPipeline?: boolean;
   /** Whether the whole site is kept for use offline, also after a new release. */

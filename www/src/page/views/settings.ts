@@ -25,7 +25,7 @@ export class SettingsView extends PageElement {
   }
 
   override render(): TemplateResult {
-    const { theme: chosen, reviewer = "" } = preferences.choices;
+    const { theme: chosen, reviewer = "", startsDeep = true } = preferences.choices;
     return html`<h1>Settings</h1>
       <section class="card stack">
         <h2>You</h2>
@@ -53,6 +53,20 @@ export class SettingsView extends PageElement {
               </label>`,
           )}
         </fieldset>
+      </section>
+      <section class="card stack">
+        <h2>Deep check</h2>
+        <label class="inline-field">
+          <input
+            type="checkbox"
+            .checked=${startsDeep}
+            @change=${() => preferences.choose({ startsDeep: !startsDeep })}
+          />
+          Start it by itself after the first answer
+        </label>
+        <p class="hint">
+          It takes about half a video's running time, and fetches about 130 MB from this site the first time.
+        </p>
       </section>
       <vera-offline class="card stack"></vera-offline>
       ${fold(`${TERMS.advanced}: models, the vision judge and pipelines`, () => this.#advanced(), "advanced")}`;

@@ -33,7 +33,7 @@ export function startView(): TemplateResult {
       <vera-options></vera-options>
       <p class="hint">
         Choose where the files are going, and Vera holds them to its rules. A deep check also listens to the speech and
-        reads the text on screen, and takes longer.
+        reads the text on screen. Turn it on to get one answer, once that is done too.
       </p>
     </div>
     <dl class="subjects">
