@@ -273,4 +273,15 @@ mod tests {
         };
         assert_eq!([severities(2.0), severities(1.0)], [vec![Warn], vec![]]);
     }
+
+    #[test]
+    fn a_hitch_is_found_just_before_a_cut() {
+        let mut picture = Reel::new().pan(1, 50).hold(6).pan(1, 3).pan(2, 30).picture();
+        for (frame, times) in [(56, 3.0), (57, 0.4), (58, 0.4)] {
+            let change = &mut picture.frames[frame].change;
+            (change.motion, change.cell_peak) = (times * change.motion, times * change.cell_peak);
+        }
+        let findings = fixture(picture).row::<Stutter>().findings;
+        assert_eq!(Vec::from_iter(findings.iter().map(|it| (it.severity, it.start))), [(Warn, Some(1.96))]);
+    }
 }

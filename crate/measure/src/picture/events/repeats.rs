@@ -48,6 +48,8 @@ const STARK_SHARE: f32 = 0.06;
 /// Footage has skipped frames when it falls to this share of its peak, and then leaps by this many times its speed.
 const SKIPPED_SHARE: f32 = 0.25;
 const SKIPPED_LEAP: f32 = 1.6;
+/// Between a leap and a cut that comes within these seconds, slow frames pass for repeats, and tell nothing.
+const TOO_BRIEF_S: f64 = 0.15;
 /// Any picture that leaps by this many times its speed has lost frames.
 const PLAIN_LEAP: f32 = 2.5;
 
@@ -155,7 +157,8 @@ impl Picture {
             return None;
         }
         let material = self.shots().material_at(frames.start);
-        let is_fluid_footage = material.is_footage() && before.is_fluid && (after.is_fluid || around.ends_scene);
+        let is_cut_short = around.ends_scene || around.leap >= PLAIN_LEAP && after.followed_s < TOO_BRIEF_S;
+        let is_fluid_footage = material.is_footage() && before.is_fluid && (after.is_fluid || is_cut_short);
         if around.ends_scene {
             return (is_fluid_footage && before.is_unbroken() && !before.is_computed).then_some(RepeatKind::BeforeCut);
         }
