@@ -17,8 +17,11 @@ async function start(): Promise<void> {
   ({ memory } = await init({ module_or_path: await compile(wasmUrl) }));
 }
 
-/** A view of it is void once it grows. */
-export function extraMemory(): ArrayBuffer {
-  if (!memory) throw new Error("the rest of the core has not been started");
-  return memory.buffer;
+/** Gives views of the room that `taker` makes for a frame. A view is void once the memory grows. */
+export function roomIn(taker: { room(bytes: number): number }): (bytes: number) => Uint8Array {
+  return (bytes) => {
+    if (!memory) throw new Error("the rest of the core has not been started");
+    const address = taker.room(bytes);
+    return new Uint8Array(memory.buffer, address, bytes);
+  };
 }

@@ -144,10 +144,7 @@ export class Job {
     const report = await this.#lastReport().finally(() => signal.removeEventListener("abort", cancel));
     if (!signal.aborted && isWanted(report)) return true;
     await this.configure(own);
-    for (const run of signal.aborted ? this.#runs : []) {
-      run.cancel = new AbortController();
-      await this.call("retry", run.tracker.asset);
-    }
+    if (signal.aborted) for (const run of this.#runs) await this.#forgetFaults(run);
     this.#advanceAll();
     await this.#lastReport();
     return false;
@@ -161,9 +158,8 @@ export class Job {
   /** Runs again what failed or was cancelled, for one asset or all. */
   async retry(asset?: number): Promise<Report> {
     for (const run of this.#chosen(asset)) {
-      if (run.cancel.signal.aborted) run.cancel = new AbortController();
       this.#track(run, async () => {
-        await this.call("retry", run.tracker.asset);
+        await this.#forgetFaults(run);
         await this.#advance(run);
       });
     }
@@ -210,6 +206,12 @@ export class Job {
     });
     this.#runs.length = files.length;
     [this.#given, this.#files] = [given, files];
+  }
+
+  /** Lets what failed or was cancelled be issued again. */
+  #forgetFaults(run: AssetRun): Promise<void> {
+    if (run.cancel.signal.aborted) run.cancel = new AbortController();
+    return this.call("retry", run.tracker.asset);
   }
 
   #chosen(asset: number | undefined): AssetRun[] {

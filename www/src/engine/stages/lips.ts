@@ -1,5 +1,5 @@
 import { LipWatcher, type LipsParams } from "#extra";
-import { extraMemory, startExtra } from "../extra.ts";
+import { roomIn, startExtra } from "../extra.ts";
 import { formatOf } from "../media/pixels.ts";
 import { durationOf } from "../media/playback.ts";
 import type { StageContext } from "../stage.ts";
@@ -15,10 +15,7 @@ export async function run({ file, params, progress }: StageContext<LipsParams>):
     const keyFrames: number[] = [];
     for (const time of LipWatcher.seekPoints(params)) keyFrames.push((await cursor.keyFrameAt(time)) ?? 0);
     const watcher = new LipWatcher(params, Float64Array.from(keyFrames));
-    const room = (bytes: number): Uint8Array => {
-      const address = watcher.room(bytes);
-      return new Uint8Array(extraMemory(), address, bytes);
-    };
+    const room = roomIn(watcher);
     for (let time = watcher.nextTime(); time !== undefined; time = watcher.nextTime()) {
       const frame = await cursor.frameAt(time);
       if (frame) watcher.see(formatOf(await frame.copyTo(room), params.video));

@@ -1,5 +1,5 @@
 import { ImageFile, ScreenReader, type ScreenTextParams, type VideoParams } from "#extra";
-import { extraMemory, startExtra } from "../extra.ts";
+import { roomIn, startExtra } from "../extra.ts";
 import { StageFault } from "../fault.ts";
 import { readyFrames } from "../images/frames.ts";
 import { renderTo } from "../media/browser-frame.ts";
@@ -67,10 +67,7 @@ async function infer(model: InferenceSession, input: Tensor): Promise<Float32Arr
 /** Gives the reader each frame that it asks for, and yields its time. */
 async function* showVideo(reader: ScreenReader, file: File, video: VideoParams): AsyncGenerator<number> {
   const cursor = await (await import("../media/frame-cursor.ts")).FrameCursor.open(file, video.playback);
-  const room = (bytes: number): Uint8Array => {
-    const address = reader.room(bytes);
-    return new Uint8Array(extraMemory(), address, bytes);
-  };
+  const room = roomIn(reader);
   try {
     for (let time = reader.nextTime(); time !== undefined; time = reader.nextTime()) {
       const frame = (await cursor.frameAt(time)) ?? (await cursor.frameAt((time = reader.spareTime())));
