@@ -56,6 +56,7 @@ test("judging again adds a result beside the earlier one, and chooses nothing fo
   await page.getByRole("link", { name: "Show the latest" }).click();
   await verdictOf(page, /Failed/);
   await go("Check");
+  await page.getByRole("heading", { name: "Drop files or a folder here" }).waitFor();
   assert.equal(await page.getByLabel("Destination").inputValue(), "");
 
   await page.reload();

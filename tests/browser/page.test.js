@@ -217,6 +217,7 @@ test("a profile is made in a form, exported, imported and used", async () => {
   assert.deepEqual(await violations(page), []);
 
   await page.getByRole("link", { name: "Report" }).click();
+  await page.locator(".verdict").waitFor();
   await page.getByLabel("Destination").selectOption("office");
   await page.getByText("Sound: to fix").waitFor();
 });
