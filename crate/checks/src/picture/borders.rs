@@ -21,7 +21,7 @@ const AXES: [(&str, &str); 2] = [("Pillarbox", "at the left and right"), ("Lette
 
 /// Finds black bars: a letterbox or pillarbox throughout, which wastes the screen, and bars that come and go, which
 /// show a clip of another shape. Bars are a matching pair with straight edges, so dark scenes and titles on black are
-/// not reported. Bars that come and go round graphics or a screen are a note, and footage that is left a fifth of the
+/// not reported. Bars that come and go round graphics are a note, and footage that is left a fifth of the
 /// frame or less fails.
 ///
 /// Example: "Pillarbox for 2 s from 0:04.000: black bars at the left and right each take 12.5% of the frame."
@@ -97,8 +97,8 @@ impl Borders {
         let lasts = span.seconds() >= LASTING_SHARE * picture.span(0..picture.frames.len()).seconds();
         let size = match picture.shots().material_of(bars.frames.clone()) {
             Material::Filmed if area <= Some(GROSS_AREA) && span.lasts(GROSS_S) => Severity::Fail,
-            material if material.is_footage() || lasts => Severity::Warn,
-            _ => Severity::Note,
+            Material::Graphics if !lasts => Severity::Note,
+            _ => Severity::Warn,
         };
         Finding::new(name.to_lowercase(), cx.graded::<Self>(&["max_bar"], size), message, fix)
             .during(span)
@@ -179,5 +179,15 @@ mod tests {
             [0..52, 128..180].into_iter().for_each(|rows| frame.rectangle(0..320, rows, BLACK));
         };
         assert_eq!(Reel::new().pan_with(1, 60, window).found::<Borders>(), [(Fail, 0, 60); 2]);
+    }
+
+    #[test]
+    fn bars_that_come_and_go_warn_on_a_screen() {
+        let panels = |frame: &mut Canvas| (0..8).for_each(|row| frame.rectangle(0..320, 20 * row..20 * row + 10, NAVY));
+        let reel = Reel::new().card(WHITE, 70, |n, frame| {
+            panels(frame);
+            frame.pillarbox(if (20..45).contains(&n) { 40 } else { 0 });
+        });
+        assert_eq!(reel.found::<Borders>(), [(Warn, 20, 45)]);
     }
 }

@@ -223,4 +223,19 @@ mod tests {
         let severity = |next| Reel::new().pan(1, 1).hold(60).pan(next, 40).found::<Frozen>()[0].0;
         assert_eq!([severity(1), severity(2)], [Warn, Note]);
     }
+
+    #[test]
+    fn motion_graphics_that_rest_after_each_move_are_no_freeze() {
+        let worst = |reel: Reel| reel.found::<Frozen>().iter().map(|finding| finding.0).max();
+        let twice = Reel::new().slide(0, 40).hold(15).slide(40, 50).hold(60).slide(90, 40);
+        let once = Reel::new().slide(0, 90).hold(60).slide(90, 40);
+        assert_eq!([worst(twice), worst(once)], [Some(Note), Some(Fail)]);
+    }
+
+    #[test]
+    fn footage_that_stalls_in_the_first_second_of_its_shot_warns() {
+        let mut picture = Reel::new().pan(1, 20).hold(60).pan(1, 30).picture();
+        picture.frames.iter_mut().for_each(|frame| frame.change.extent = frame.change.extent.min(0.1));
+        assert_eq!(fixture(picture).row::<Frozen>().findings[0].severity, Warn);
+    }
 }

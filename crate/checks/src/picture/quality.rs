@@ -1,9 +1,11 @@
+mod blocks;
+
 use std::ops::Range;
 
 use vera_measure::picture::{FrameStats, Picture};
 use vera_model::statistics::median;
 
-use super::shared::{by_size, examined, limit_clause};
+use super::shared::examined;
 use crate::check::prelude::*;
 use crate::check::validate::{above_zero, shares};
 
@@ -18,16 +20,8 @@ const STEP: f32 = 0.25;
 const SAME_SHOT_CORRELATION: f32 = 0.3;
 /// Softness is compared over this many frames on each side of a step.
 const STEP_FRAMES: usize = 5;
-/// Losses of detail, and runs of blocky frames, that are these seconds apart are one. So are stretches of those.
+/// Losses of detail, and runs of blocky frames, that are these seconds apart are one.
 const JOINED_S: f64 = 0.3;
-const JOINED_STRETCHES_S: f64 = 1.0;
-/// Flat graphics can lie on the encoder's grid by design, so a blocky frame must have this share shaded.
-const LEAST_SHADED: f32 = 0.15;
-/// The levels from which blocks warn, and fail.
-const BLOCKING_LEVELS: [f64; 2] = [0.7, 3.0];
-/// These codecs do not smooth their blocks' edges, which therefore measure twice as much in a sound encode.
-const UNFILTERED_CODECS: [&str; 6] = ["MPEG-1", "MPEG-2", "MPEG-4 Visual", "H.263", "Motion JPEG", "WMV"];
-const UNFILTERED_LEVELS: [f64; 2] = [1.7, 6.0];
 /// A loss of detail within a shot fails when this share is left.
 const GROSS_DETAIL: f64 = 0.3;
 /// Neither fails in under these seconds.
@@ -35,7 +29,8 @@ const GROSS_S: f64 = 5.0;
 
 /// Finds the blocks that an encoder leaves when it has too few bits, a shot that is out of focus throughout, and
 /// stretches of much lower resolution than the rest, such as a preview or proxy that was never replaced. Plain blocks
-/// warn, and gross ones fail; the older codecs are allowed twice as much. Shallow focus, motion blur, graphics, and a
+/// warn, and gross ones fail; the older codecs are allowed twice as much. Fainter blocks warn in footage with
+/// next to no bitrate. Shallow focus, motion blur, graphics, and a
 /// blurred ground behind a title are no fault. A video that is equally soft throughout has nothing to be compared with,
 /// and is not reported.
 ///
@@ -81,42 +76,13 @@ impl Check for Quality {
         let usual = median(footage.filter_map(|frame| picture.frames[frame].detail.softness.map(f64::from)).collect());
         let usual = usual.map(|octaves| octaves as f32);
         let soft = usual.map(|usual| self.soft_stretches(cx, picture, usual)).unwrap_or_default();
-        Ok(Outcome::new(self.blocky_stretches(cx, picture).into_iter().chain(soft))
+        Ok(Outcome::new(self.blocks(cx, picture).into_iter().chain(soft))
             .measured("blocking", picture.median(all, |frame| Some(frame.detail.blocking)))
             .measured("sharpness", usual.map(|octaves| (-octaves).exp2())))
     }
 }
 
 impl Quality {
-    fn blocky_stretches(&self, cx: &Context, picture: &Picture) -> Vec<Finding> {
-        let blocking = |frames: Range<usize>| picture.median(frames, |frame| Some(frame.detail.blocking));
-        let track = cx.asset.readings.container.done().and_then(|container| container.video.first());
-        let is_unfiltered = track.is_some_and(|track| UNFILTERED_CODECS.contains(&track.playback.codec.name.as_str()));
-        let sizes = if is_unfiltered { UNFILTERED_LEVELS } else { BLOCKING_LEVELS };
-        let is_past = |levels: f32| f64::from(levels) > self.max_blocking;
-        let runs = picture.runs(|_, frame| frame.tones.shaded >= LEAST_SHADED && is_past(frame.detail.blocking));
-        let spans = Span::merged(runs.into_iter().map(|run| picture.span(run)), JOINED_S);
-        let sustained = spans
-            .into_iter()
-            .filter(|span| span.lasts(self.min_s) && blocking(picture.frames_in(*span)).is_some_and(is_past));
-        let findings = Span::merged(sustained, JOINED_STRETCHES_S).into_iter().map(|span| {
-            let levels = f64::from(blocking(picture.frames_in(span)).unwrap_or_default());
-            let size = by_size(levels, sizes).min(if span.lasts(GROSS_S) { Severity::Fail } else { Severity::Warn });
-            let [levels, limit] =
-                [levels, self.max_blocking].map(|levels| format!("{} levels", phrase::number(levels, 2)));
-            let (length, place, clause) =
-                (phrase::seconds(span.seconds()), cx.place(span.start), limit_clause(&levels, &limit));
-            let message = format!(
-                "The picture is blocky for {length} from {place}: the blocks' edges stand out by {levels}{clause}."
-            );
-            let severity = cx.graded::<Self>(&["max_blocking"], size);
-            Finding::new("blocking", severity, message, "Export from the original at a higher bitrate.")
-                .during(span)
-                .against(levels, limit)
-        });
-        findings.collect()
-    }
-
     fn soft_stretches(&self, cx: &Context, picture: &Picture, usual: f32) -> Vec<Finding> {
         let (shots, steps) = (picture.shots(), steps(picture));
         // Graphics that are blurred pass for footage, and may be all the footage that there is.
@@ -235,23 +201,5 @@ mod tests {
     fn shallow_focus_is_no_fault() {
         let portrait = |_, frame: &mut Canvas| [0..120, 200..320].into_iter().for_each(|side| frame.blur(side));
         assert_eq!(Reel::new().pan(1, 40).pan_with(2, 25, portrait).found::<Quality>(), []);
-    }
-
-    #[test]
-    fn blocks_on_the_encoders_grid_are_found() {
-        assert_eq!(
-            Reel::new().pan(1, 10).pan_with(1, 25, |_, frame| frame.starve()).found::<Quality>(),
-            [(Warn, 10, 35)]
-        );
-    }
-
-    #[test]
-    fn blocks_warn_from_the_limit() {
-        let severities = |levels: f32| {
-            let mut picture = Reel::new().pan(1, 30).picture();
-            picture.frames.iter_mut().for_each(|frame| frame.detail.blocking = levels);
-            Vec::from_iter(fixture(picture).row::<Quality>().findings.iter().map(|finding| finding.severity))
-        };
-        assert_eq!([severities(0.65), severities(0.75)], [vec![], vec![Warn]]);
     }
 }

@@ -8,7 +8,7 @@ const PLACES: [f64; 2] = [1.0, 12.0];
 
 /// Finds one to three frames that belong to neither neighbour: what is left of a trimmed clip, or a layer that showed
 /// through a gap. They warn, and fail in 12 places or more. A camera flash is not stray, and blank frames are left to
-/// `picture.blank`. A part of a transition or a fast montage, a screen between two states, and the very start or end of
+/// `picture.blank`. A part of a transition or a fast montage, a jolt or a flicker, a screen between two states, and the very start or end of
 /// the file, where a poster frame is common, are a note.
 ///
 /// Example: "1 frame at 0:04.120 belongs to neither the picture before nor the picture after."
@@ -40,7 +40,9 @@ impl Check for StrayFrame {
         let finding = |stray: &Stray| {
             let (severity, neighbours) = match stray.kind {
                 StrayKind::Foreign => (severity, "to neither the picture before nor the picture after"),
-                StrayKind::Effect => (Severity::Note, "to neither neighbour, as in a transition or a fast montage"),
+                StrayKind::Effect => {
+                    (Severity::Note, "to neither neighbour, as in a transition, a jolt or a fast montage")
+                }
                 StrayKind::AtEnd => (Severity::Note, "to no other shot"),
             };
             let (span, frames) = (picture.span(stray.frames.clone()), phrase::count(stray.frames.len(), "frame"));
@@ -130,5 +132,20 @@ mod tests {
             fixture(picture).row::<StrayFrame>().findings.len()
         };
         assert_eq!([count(1), count(3)], [1, 0]);
+    }
+
+    #[test]
+    fn a_jolt_of_the_camera_is_a_note() {
+        let jolted = |n: usize, frame: &mut Canvas| *frame = Canvas::scene(1, if n == 20 { 3 } else { 0 });
+        assert_eq!(Reel::new().pan_with(1, 40, jolted).found::<StrayFrame>(), [(Note, 20, 21)]);
+    }
+
+    #[test]
+    fn a_light_that_flickers_is_a_note() {
+        let mut picture = Reel::new().pan(1, 20).pan_with(1, 2, |_, frame| frame.grade(0.4, 0.0)).pan(1, 20).picture();
+        for (index, frame) in picture.frames.iter_mut().enumerate() {
+            frame.change.edge_correlation = if index == 20 || index == 22 { 0.55 } else { 0.95 };
+        }
+        assert_eq!(fixture(picture).row::<StrayFrame>().findings[0].severity, Note);
     }
 }

@@ -284,4 +284,10 @@ mod tests {
         let findings = fixture(picture).row::<Stutter>().findings;
         assert_eq!(Vec::from_iter(findings.iter().map(|it| (it.severity, it.start))), [(Warn, Some(1.96))]);
     }
+
+    #[test]
+    fn motion_graphics_may_pause_unless_time_is_lost() {
+        let reel = |lost: usize| Reel::new().slide(0, 40).hold(15).slide(40, 45).hold(10).slide(85 + lost, 40);
+        assert_eq!([reel(0).found::<Stutter>(), reel(10).found::<Stutter>()], [vec![], vec![(Warn, 99, 110)]]);
+    }
 }

@@ -129,6 +129,7 @@ impl DemuxedVideo {
             rotation: self.rotation,
             flip: self.flip,
             colour: self.colour,
+            bytes: None,
         })
     }
 }

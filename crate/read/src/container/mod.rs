@@ -164,6 +164,12 @@ impl Container {
         self.bytes as f64 * 8.0 / self.duration()
     }
 
+    /// The most bits a second that the picture can have: its own, or else the whole file's.
+    pub fn picture_bitrate(&self) -> Option<f64> {
+        let track = self.video.first()?;
+        Some(track.bytes.unwrap_or(self.bytes) as f64 * 8.0 / track.playback.span().seconds())
+    }
+
     /// Cover art does not count.
     pub fn has_video(&self) -> bool {
         !self.video.is_empty()

@@ -23,6 +23,8 @@ pub struct VideoTrack {
     pub colour: ColourTags,
     /// When each shown frame starts, on the player's clock.
     pub frame_times: Vec<f64>,
+    /// What its frames take up, where the file has an index of them.
+    pub bytes: Option<u64>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

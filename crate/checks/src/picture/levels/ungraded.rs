@@ -23,6 +23,8 @@ const NEIGHBOURS: usize = 4;
 const COMPARED_S: f64 = 2.0;
 /// A shorter shot is too brief to have a look of its own.
 const SHORTEST_S: f64 = 0.5;
+/// It never reaches white, as titles on a grey ground do, in more than this share of its frames.
+const WHITE_FRAMES: f64 = 0.1;
 /// A shot's levels may wander by this much. More is a fade or a dissolve.
 const STEADY: f32 = 0.12;
 
@@ -77,6 +79,8 @@ pub fn findings(cx: &Context, picture: &Picture, min_s: f64) -> Vec<Finding> {
     let finding = |(index, (shot, look)): (usize, &(Range<usize>, Look))| {
         let wanders = picture.median(shot.clone(), |frame| Some((frame.tones.black_point - look.black).abs()))?;
         (look.is_flat() && seconds(shot) >= min_s && 2.0 * wanders <= STEADY).then_some(())?;
+        let whites = picture.frames[shot.clone()].iter().filter(|frame| frame.tones.white_point > DULL_WHITE);
+        (whites.count() as f64 <= WHITE_FRAMES * shot.len() as f64).then_some(())?;
         let near =
             (index.saturating_sub(NEIGHBOURS)..shots.len().min(index + NEIGHBOURS + 1)).filter(|it| *it != index);
         let graded: Vec<&Range<usize>> = near.filter(|it| !shots[*it].1.is_flat()).map(|it| &shots[it].0).collect();
@@ -126,5 +130,14 @@ mod tests {
         for reel in [snow, dusk, matte] {
             assert_eq!(reel.found::<Levels>(), []);
         }
+    }
+
+    #[test]
+    fn titles_that_come_and_go_on_a_grey_ground_are_not_ungraded() {
+        let titled = between_graded_shots(|n, frame| {
+            log(n, frame);
+            frame.rectangle(100..100 + 5 * n.saturating_sub(25), 70..110, WHITE);
+        });
+        assert_eq!(titled.found::<Levels>(), []);
     }
 }

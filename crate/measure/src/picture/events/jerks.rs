@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::Material;
+use super::motion::LEAP_CORRELATION;
 use crate::picture::Picture;
 
 /// Each picture is held for between these seconds, which is from five pictures a second down to under one.
@@ -13,10 +14,8 @@ const HELD_S: Range<f64> = 0.19..1.3;
 const UNEVENNESS: f64 = 0.3;
 /// So many holds in a row are no accident of the motion.
 const FEWEST_HOLDS: usize = 6;
-/// A new picture changes this share of the frame, as a counter or a caption over a photograph does not. It keeps this
-/// correlation with the edges of the last, as the next photograph does not.
+/// A new picture changes this share of the frame, as a counter or a caption over a photograph does not.
 const LEAST_EXTENT: f32 = 0.1;
-const SAME_SCENE_CORRELATION: f32 = 0.3;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Jerky {
@@ -32,7 +31,7 @@ impl Picture {
             hold.len() > 1
                 && HELD_S.contains(&self.span(hold.clone()).seconds())
                 && change.extent >= LEAST_EXTENT
-                && change.edge_correlation >= SAME_SCENE_CORRELATION
+                && change.edge_correlation >= LEAP_CORRELATION
                 && !self.is_relit(hold.end)
                 && self.shots().material_at(hold.start) == Material::Filmed
         };

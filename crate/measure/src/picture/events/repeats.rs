@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::motion::Surroundings;
+use super::motion::{LEAP_RATIO, Surroundings};
 use super::{Material, median};
 use crate::picture::{Change, Picture};
 
@@ -45,9 +45,8 @@ const DEAD_SHARE: f32 = 0.12;
 const PLAIN_SPEED: f32 = 0.4;
 /// Nor does slower footage fall to this share of its peak on both sides, and stay there.
 const STARK_SHARE: f32 = 0.06;
-/// Footage has skipped frames when it falls to this share of its peak, and then leaps by this many times its speed.
+/// Footage has skipped frames when it falls to this share of its peak, and then leaps.
 const SKIPPED_SHARE: f32 = 0.25;
-const SKIPPED_LEAP: f32 = 1.6;
 /// Between a leap and a cut that comes within these seconds, slow frames pass for repeats, and tell nothing.
 const TOO_BRIEF_S: f64 = 0.15;
 /// Any picture that leaps by this many times its speed has lost frames.
@@ -88,7 +87,8 @@ impl Picture {
             // A change of rate loses no frame, so none of its holds ends in a leap.
             let fault = self.fault(frames, &around).filter(|_| beat.is_none() || around.leap >= PLAIN_LEAP);
             let Some(kind) = fault else { return beat.map(|_| cadence) };
-            Some(Repeat { kind, speed: around.before.speed, catches_up: around.catches_up(), ..cadence })
+            let catches_up = around.catches_up() || self.skips(frames, &around);
+            Some(Repeat { kind, speed: around.before.speed, catches_up, ..cadence })
         };
         dips.iter().enumerate().filter_map(repeat).collect()
     }
@@ -150,10 +150,20 @@ impl Picture {
         alike.map(|other| other.len()).max().filter(|_| is_cadence)
     }
 
+    /// Whether footage falls nearly still and then leaps, by less than [`Surroundings::catches_up`] asks.
+    fn skips(&self, frames: &Range<usize>, Surroundings { before, after, .. }: &Surroundings) -> bool {
+        let noise = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default();
+        frames.len() > 2
+            && noise <= SKIPPED_SHARE * before.peak
+            && after.is_abrupt
+            && self.frames[frames.end].change.motion >= LEAP_RATIO * (before.speed + after.speed) / 2.0
+    }
+
     fn fault(&self, frames: &Range<usize>, around: &Surroundings) -> Option<RepeatKind> {
         let Surroundings { before, after, .. } = around;
         let is_unbroken = [before, after].iter().all(|side| side.unbroken_s >= UNBROKEN_S.min(side.followed_s));
-        if !is_unbroken || !before.is_abrupt || around.is_pointer() || self.rests_often_around(frames) {
+        let is_meant = || self.rests_often_around(frames) || self.pauses_by_design(frames, around);
+        if !is_unbroken || !before.is_abrupt || around.is_pointer() || is_meant() {
             return None;
         }
         let material = self.shots().material_at(frames.start);
@@ -165,14 +175,10 @@ impl Picture {
         let stir = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.motion)).unwrap_or_default();
         let noise = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default();
         let is_dead = stir <= DEAD_SHARE * before.speed;
-        let skips = frames.len() > 2
-            && noise <= SKIPPED_SHARE * before.peak
-            && after.is_abrupt
-            && self.frames[frames.end].change.motion >= SKIPPED_LEAP * (before.speed + after.speed) / 2.0;
         let resumes = after.is_abrupt || after.moving_frames == 0;
         let is_stark = frames.len() > LONG_REPEATS && noise <= STARK_SHARE * before.peak.min(after.peak);
         let is_hitch = match material {
-            _ if is_fluid_footage && (skips || around.leap >= PLAIN_LEAP) => true,
+            _ if is_fluid_footage && (self.skips(frames, around) || around.leap >= PLAIN_LEAP) => true,
             _ if is_fluid_footage => {
                 is_dead && (around.catches_up() || (before.speed >= PLAIN_SPEED || is_stark) && resumes)
             }

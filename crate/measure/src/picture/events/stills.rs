@@ -153,7 +153,7 @@ impl Picture {
         let Surroundings { before, after, resumes, ends_scene, .. } = around;
         let noise = self.median(still.start + 1..still.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default();
         let peak = before.peak.max(after.peak);
-        if around.is_pointer() || peak < OVER_NOISE * noise {
+        if around.is_pointer() || peak < OVER_NOISE * noise || self.pauses_by_design(still, &around) {
             return Stop::AtRest;
         }
         let stops_at_speed = before.is_unbroken() && before.is_abrupt;
@@ -194,7 +194,7 @@ impl Picture {
             Material::Filmed if halts && is_sustained && (resumes && lost_time || around.leap >= FAR_LEAP) => {
                 Stop::Sudden
             }
-            Material::CutOut if stops_dead && goes_on => Stop::Sudden,
+            Material::Filmed | Material::CutOut if stops_dead && goes_on => Stop::Sudden,
             _ if catches_up && is_narrow && before.speed >= BROAD_SPEED => Stop::Sudden,
             _ => Stop::AtRest,
         }

@@ -31,6 +31,8 @@ const FAST_RETURN_SHARE: f32 = 0.8;
 const USUAL_RETURN: f32 = 1.25;
 /// The run must then stand out from the shot's steps by this factor, as no frame of a whip pan does.
 const OVER_USUAL_STEP: f32 = 1.8;
+/// A jolt's residual is under this share of its difference from both neighbours.
+const JOLT_RESIDUAL_SHARE: f32 = 0.2;
 /// A remnant's edges correlate with its neighbours' by less than this. A blend of the two has more.
 const REMNANT_CORRELATION: f32 = 0.35;
 /// Within a remnant, and in the shots beside it, they correlate by this. A whip pan or a glitch effect has less.
@@ -51,7 +53,7 @@ const WHITE_OUT_CONTRAST: f32 = 0.12;
 pub enum StrayKind {
     /// It belongs to neither neighbour.
     Foreign,
-    /// A part of a transition or a montage, or a screen between two states.
+    /// A part of a transition or a montage, a jolt, a flicker, or a screen between two states.
     Effect,
     /// The first or last frames of the file.
     AtEnd,
@@ -76,7 +78,8 @@ impl Picture {
         while frame < count {
             if let Some(frames) = insert_at(frame) {
                 frame = frames.end + 1;
-                let kind = if self.is_among_cuts(&frames) { StrayKind::Effect } else { StrayKind::Foreign };
+                let is_effect = self.is_among_cuts(&frames) || self.is_jolt_or_flicker(&frames);
+                let kind = if is_effect { StrayKind::Effect } else { StrayKind::Foreign };
                 strays.push(Stray { frames, kind });
             } else if !self.breaks_at(frame) {
                 frame += 1;
@@ -133,6 +136,13 @@ impl Picture {
             && correlation <= if is_footage { FOOTAGE_CORRELATION } else { GRAPHICS_CORRELATION }
             && self.comes_back(run)
             && self.correlations_around(run).iter().any(|around| *around >= correlation + CORRELATION_DROP)
+    }
+
+    /// Whether it is the same picture, a little way off or under another light.
+    fn is_jolt_or_flicker(&self, run: &Range<usize>) -> bool {
+        let (into, out) = self.ends(run);
+        [into, out].iter().all(|change| change.residual[0] < JOLT_RESIDUAL_SHARE * change.block_mean[0])
+            || self.is_relit(run.start) && self.is_relit(run.end)
     }
 
     /// Whether the edges are lost again within a few frames on both sides, as in a montage.

@@ -35,6 +35,7 @@ pub struct Samples {
     /// The decoding time of the next sample.
     clock: f64,
     pub count: u64,
+    pub bytes: u64,
     /// The byte after the last that any sample uses.
     pub data_end: u64,
 }
@@ -158,6 +159,7 @@ impl Samples {
     fn place(&mut self, offset: u64, size: u32, count: u32) -> u64 {
         let end = offset.saturating_add(u64::from(size) * u64::from(count));
         if end > offset {
+            self.bytes = self.bytes.saturating_add(end - offset);
             self.data_end = self.data_end.max(end);
         }
         if let Some(places) = &mut self.places {

@@ -138,6 +138,7 @@ impl Trak {
             rotation,
             flip,
             colour: colour_tags(colr).or(stream.colour),
+            bytes: Some(self.samples.bytes),
         })
     }
 
