@@ -4,7 +4,7 @@
 
 Whatever the clips hold is taken to be no fault. Faults are planted in excerpts of them, before several lossy encodes.
 The third of the first folder that `npm run accuracy` keeps aside is left out. It needs FFmpeg, NumPy, SciPy and
-scikit-learn, and takes about two minutes. docs/sound.md lists what the committed weights were fitted to.
+scikit-learn, and takes about ten minutes. docs/sound.md lists what the committed weights were fitted to.
 """
 import hashlib
 import json
@@ -25,14 +25,15 @@ RATE = 48_000
 ENCODES = (
     (48_000, "-c:a aac -b:a 192k", 7),
     (44_100, "-c:a aac -b:a 128k", 4),
-    (48_000, "-c:a aac -aac_coder fast -b:a 192k", 4),
+    (48_000, "-c:a aac -aac_coder fast -b:a 192k", 14),
+    (44_100, "-c:a aac -aac_coder fast -b:a 128k", 5),
     (44_100, "-c:a libmp3lame -compression_level 7 -b:a 128k", 3),
     (48_000, "-c:a libopus -compression_level 3 -b:a 128k", 2),
 )
-# A dropout is planted only where the sound on both sides has this level (-40 dBFS).
-AUDIBLE = 0.01
+# A dropout is planted only where the sound has these levels on both sides: over 50 ms, and over 10 ms.
+AUDIBLE = ((0.05, 0.01), (0.01, 0.003))
 # Several small networks are averaged into one, which steadies what they say of sound unlike any in the clips.
-MEMBERS, UNITS = 3, 12
+MEMBERS, UNITS = 3, 32
 random = np.random.default_rng(1)
 
 
@@ -68,7 +69,7 @@ def excerpt(samples, rate, seconds):
     length = min(len(samples), seconds * rate)
     part = samples[random.integers(len(samples) - length + 1) :][:length]
     ramp = np.minimum(np.arange(length), np.arange(length)[::-1]) / (0.1 * rate)
-    gain = min(between(0.035, 0.14) / (rms(part) + 1e-9), 1 / (np.abs(part).max() + 1e-9))
+    gain = min(between(0.035, 0.25) / (rms(part) + 1e-9), 1 / (np.abs(part).max() + 1e-9))
     return (part * gain * np.minimum(ramp, 1)[:, None]).astype("<f4")
 
 
@@ -87,12 +88,12 @@ def plant(samples, rate):
     """Spoils the samples about five times a second. Gives each fault's network, start and end."""
     faults, at, edge = [], int(0.2 * rate), int(0.01 * rate)
     while at < len(samples) - 0.7 * rate:
-        kind = random.choice(["click", "burst", "splice", "hole", "gap"], p=[0.34, 0.17, 0.07, 0.3, 0.12])
+        kind = random.choice(["click", "burst", "splice", "hole", "gap"], p=[0.42, 0.17, 0.05, 0.23, 0.13])
         length = 1
         if kind == "click":
             length = random.choice([1, 2, 3, 3, 3, 4, 5, 8])
             length = max(1, round(length * rate / RATE))
-            samples[at : at + length] += between(0.15, 0.9) * random.choice([-1, 1])
+            samples[at : at + length] += between(0.15, 0.8) * random.choice([-1, 1])
         elif kind == "burst":
             length = int(rate * random.choice([0.006, between(0.003, 0.012)]))
             noise = between(0.1, 0.7) * random.uniform(-1, 1, (length, random.choice([1, 2])))
@@ -104,7 +105,8 @@ def plant(samples, rate):
             samples[at:] = np.roll(samples[at:], -(edge + jumps.argmax()), axis=0)
         else:
             length = int(rate * (random.choice([0.006, between(0.005, 0.015)]) if kind == "hole" else between(0.015, 0.45)))
-            if min(rms(samples[at - edge : at]), rms(samples[at + length :][:edge])) < AUDIBLE:
+            level = lambda span: min(rms(samples[at - span : at]), rms(samples[at + length :][:span]))
+            if any(level(int(seconds * rate)) < least for seconds, least in AUDIBLE):
                 at += edge
                 continue
             samples[at : at + length] = 0
@@ -120,8 +122,12 @@ def examples(samples, rate, faults, clip_at):
     while at < len(floats):
         network, start, end, count = floats[at : at + 4]
         features, at = floats[at + 4 : at + 4 + int(count)], at + 4 + int(count)
-        reach = 0.003 if network == 0 else np.where(ends - starts > 0.015, 0.008, 0.003)
-        is_fault = ((networks == network) & (abs(starts - start) < reach) & (abs(ends - end) < reach)).any()
+        if network == 0:
+            is_at = (starts - 0.001 < start) & (start < ends + 0.001)
+        else:
+            reach = np.where(ends - starts > 0.015, 0.008, 0.003)
+            is_at = (abs(starts - start) < reach) & (abs(ends - end) < reach)
+        is_fault = (is_at & (networks == network)).any()
         if is_fault or not ((starts < end + 0.03) & (ends > start - 0.03)).any():
             rows[int(network)].append(np.r_[features, is_fault, clip_at(start)].astype("f4"))
     return rows
@@ -141,7 +147,7 @@ def all_examples(clips):
         # Another speed and level stand for another voice, instrument or room.
         for down in (4, 7):
             yield examples(resample_poly(excerpt(samples, rate, 30), 5, down).astype("<f4"), rate, [], lambda _: nth)
-        spoilt = excerpt(samples, rate, 8)
+        spoilt = excerpt(samples, rate, 5)
         yield examples(spoilt, rate, plant(spoilt, rate), lambda _: nth)
     for said_rate, codec, seconds in ENCODES:
         parts = [resample_poly(excerpt(*clip, seconds), RATE, clip[1]).astype("<f4") for clip in clips]
@@ -156,7 +162,7 @@ def fit(features, labels):
     mean, spread = features.mean(0), features.std(0) + 1e-3
     units, bias = [], 0
     for seed in range(MEMBERS):
-        network = MLPClassifier((UNITS,), alpha=0.02, batch_size=512, tol=0, learning_rate_init=0.004, max_iter=max(30, 2_500_000 // len(labels)), random_state=seed)
+        network = MLPClassifier((UNITS,), alpha=0.01, batch_size=512, tol=0, learning_rate_init=0.003, max_iter=max(30, 12_000_000 // len(labels)), random_state=seed)
         network.fit((features - mean) / spread, labels)
         (hidden, output), (biases, last) = network.coefs_, network.intercepts_
         hidden = hidden / spread[:, None]

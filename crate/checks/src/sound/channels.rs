@@ -152,4 +152,12 @@ mod tests {
             assert_eq!(stereo(&samples).row::<Channels>().findings, []);
         }
     }
+
+    #[test]
+    fn a_loop_that_is_locked_to_its_tempo_is_no_hum() {
+        // At 120 beats a minute it has a line at every 2 Hz.
+        let note = |t: f32| wave(50.7, t) * (1.6 * wave(1.0, t) - 0.6).clamp(0.0, 0.5);
+        let bass = signal(13.0, |t| 0.6 * note(t % 0.5));
+        assert_eq!(stereo(&bass).row::<Channels>().findings, []);
+    }
 }

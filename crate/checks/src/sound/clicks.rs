@@ -1,6 +1,9 @@
-use vera_measure::sound::{Dropout, Sound, decibels};
+mod dropouts;
+
+use vera_measure::sound::{Sound, decibels};
 use vera_model::span::overlaps;
 
+use self::dropouts::dropouts;
 use super::{exceeds, is_at_an_end, is_in_speech, is_media, level, measured, pauses};
 use crate::check::prelude::*;
 
@@ -26,21 +29,11 @@ impl Default for Clicks {
     }
 }
 
-/// How sure the meter must be of a click and of a dropout.
-const CLICK_CONFIDENCE: f32 = 0.9;
-const DROPOUT_CONFIDENCE: f32 = 0.7;
-/// A synthetic voice may fall to nothing at every stop consonant: this many times in the sound around a fault. There a
-/// dropout must be too short or too long for a consonant, and the meter this sure.
-const SYNTHETIC_SILENCES: usize = 6;
-const CONSONANT_S: std::ops::Range<f64> = 0.009..0.1;
-const SYNTHETIC_CONFIDENCE: f32 = 0.95;
-/// Narration is often joined from clips that end in a breath or in room tone. A gap this long is such a pause, if a word
-/// this near has this many times the amplitude of what stopped.
-const SHORTEST_PAUSE_S: f64 = 0.15;
-const WORD_S: f64 = 0.5;
-const OVER_ROOM_TONE: f32 = 10.0;
-/// Fainter clicks are notes.
+/// How sure the meter must be of a click.
+const CLICK_CONFIDENCE: f32 = 0.96;
+/// Fainter clicks are notes, and so are those in sound of this many times their size.
 const AUDIBLE_CLICK_DBFS: f32 = -24.0;
+const MASKING: f32 = 8.0;
 /// Faults of one kind this close are one finding.
 const MERGE_S: f64 = 1.0;
 /// A finding fails with this many faults, if they come faster than any beat.
@@ -102,29 +95,6 @@ impl Glitch {
     }
 }
 
-fn dropouts(sound: &Sound) -> impl Iterator<Item = Glitch> {
-    let suspected = Span::merged(sound.dropouts.iter().map(|dropout| dropout.span), 0.0);
-    let mut natural = sound.digital_silences();
-    natural.retain(|silence| overlaps(&suspected, *silence).next().is_none());
-    let is_a_fault = move |dropout: &&Dropout| {
-        let around = Span::new(dropout.span.start - AROUND_S, dropout.span.end + AROUND_S);
-        match overlaps(&natural, around).count() >= SYNTHETIC_SILENCES && is_in_speech(sound, around) {
-            true => dropout.confidence >= SYNTHETIC_CONFIDENCE && !CONSONANT_S.contains(&dropout.span.seconds()),
-            false => dropout.confidence >= DROPOUT_CONFIDENCE,
-        }
-    };
-    let is_between_clips = |dropout: &Dropout| {
-        let near = sound.true_peaks_in(Span::new(dropout.span.start - WORD_S, dropout.span.start + WORD_S));
-        dropout.span.lasts(SHORTEST_PAUSE_S) && near.iter().any(|peak| *peak > OVER_ROOM_TONE * dropout.level)
-    };
-    sound.dropouts.iter().filter(is_a_fault).filter(move |dropout| !is_between_clips(dropout)).map(|dropout| Glitch {
-        kind: GlitchKind::Dropout,
-        span: dropout.span,
-        dbfs: decibels(dropout.level),
-        severity: Severity::Warn,
-    })
-}
-
 impl Clicks {
     fn cuts(&self, cx: &Context, sound: &Sound) -> impl Iterator<Item = Glitch> {
         sound.cuts.iter().filter(|cut| f64::from(decibels(cut.level)) >= self.cut_dbfs).map(|cut| {
@@ -144,7 +114,8 @@ impl Clicks {
         let clicks = sound.clicks.iter().filter(|it| it.confidence >= CLICK_CONFIDENCE && !is_an_edge(it.span.start));
         let glitches = clicks.map(|click| {
             let dbfs = decibels(click.step);
-            let by_size = if dbfs < AUDIBLE_CLICK_DBFS { Severity::Note } else { Severity::Warn };
+            let is_masked = sound.true_peaks_in(click.span).iter().any(|peak| *peak > MASKING * click.step);
+            let by_size = if dbfs < AUDIBLE_CLICK_DBFS || is_masked { Severity::Note } else { Severity::Warn };
             let span = Span::new(click.span.start, click.span.end.max(instant(click.span.start).end));
             Glitch { kind: GlitchKind::Click, span, dbfs, severity: cx.graded::<Self>(&["click_dbfs"], by_size) }
         });
@@ -253,12 +224,12 @@ mod tests {
     }
 
     #[test]
-    fn lips_that_close_and_open_are_no_cut_and_no_click() {
+    fn lips_that_close_and_open_pass() {
         let mut noise = noise();
         let lips = |t: f32| ((t - 1.05).abs() * 200.0 - 9.0).clamp(0.03, 1.0);
         let closed = signal(3.0, |t| 0.3 * wave(220.0, t) * lips(t) + 0.003 * noise());
         let released = changed(closed, 1.05, 1.0501, |sample| sample + 0.035);
-        assert_eq!(stereo(&released).row::<Clicks>().findings, []);
+        assert_eq!(stereo(&released).row::<Clicks>().result, RowResult::Pass);
     }
 
     #[test]
@@ -293,5 +264,24 @@ mod tests {
         assert_spans(&stereo(&changed(room.clone(), 2.0, 2.03, |_| 0.0)).row::<Clicks>(), &[(2.0, 2.03)], 0.003);
         let gain = |n: usize| ((n.abs_diff(at(2.0)) as f32 / at(0.02) as f32) - 0.75).clamp(0.0, 1.0);
         assert_eq!(messages(&Vec::from_iter(room.iter().enumerate().map(|(n, it)| it * gain(n)))), [""; 0]);
+    }
+
+    #[test]
+    fn digital_silence_in_a_room_is_a_dropout_even_with_soft_edges() {
+        let gain = |n: usize| ((n.abs_diff(at(2.62)) as f32 / at(0.02) as f32) - 2.0).clamp(0.0, 1.0);
+        let gated = |samples: Vec<f32>| Vec::from_iter(samples.iter().enumerate().map(|(n, it)| it * gain(n)));
+        let mut noise = noise();
+        let in_a_room = gated(mixed(&speech(5.0), &signal(5.0, |_| 0.02 * noise())));
+        assert_spans(&stereo(&in_a_room).row::<Clicks>(), &[(2.58, 2.66)], 0.011);
+        assert_eq!(messages(&gated(speech(5.0))), [""; 0]);
+    }
+
+    #[test]
+    fn a_click_is_found_in_dense_music_unless_it_is_masked() {
+        let mut noise = noise();
+        let dense = mixed(&music(4.0), &signal(4.0, |t| 0.2 * wave(5200.0, t) + 0.03 * noise()));
+        let loud = sine(4.0, 110.0, -1.0);
+        let clicked = |samples, size: f32| worst::<Clicks>(stereo(&changed(samples, 2.0, 2.000_06, |it| it + size)));
+        assert_eq!([clicked(dense, 0.3), clicked(loud, 0.08)], [Severity::Warn, Severity::Note].map(Some));
     }
 }

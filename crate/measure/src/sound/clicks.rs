@@ -1,6 +1,6 @@
 //! Clicks, bad splices and bursts of noise.
 //!
-//! Each moment that is about the sharpest for 28 ms either way is a transient. Most are drums, consonants and knocks:
+//! A moment is sharp when the samples around it do not predict it. One that is the sharpest for 8 ms either way, and stands out for 28, is a transient. Most are drums, consonants and knocks:
 //! they ring on, swell, or have neighbours as sharp. So a transient is described by the levels before and after it,
 //! through several filters, and a small network tells from those whether it is a fault.
 
@@ -11,23 +11,25 @@ use serde::{Deserialize, Serialize};
 use vera_model::Span;
 
 use super::network::{Network, log_ratio};
-use super::{Clock, peak};
+use super::{Clock, peak, prediction};
 use crate::series::dot;
 
 const CELL_S: f64 = 0.0005;
 /// Cells on each side that a transient is compared with: longer than the period of the deepest voice.
 const SIDE_CELLS: usize = 56;
-/// A transient is the sharpest of this many cells on each side, and has this share of the sharpest in both sides.
+/// A transient is the sharpest of this many cells on each side. It has this share of the sharpest in both sides, and
+/// this many times their mean.
 const SHARPEST_OF_CELLS: usize = 16;
-const SHARE_OF_SHARPEST: f32 = 0.75;
-/// The least sharpness, as a second difference in shares of full scale.
+const SHARE_OF_SHARPEST: f32 = 0.3;
+const OVER_MEAN: f32 = 1.6;
+/// The least sharpness, in shares of full scale.
 const FAINTEST: f32 = 0.025;
-/// Cells on each side that a codec smears a click over. Its centre is looked for in them.
+/// Cells on each side that a codec smears a click over.
 const SMEAR_CELLS: usize = 6;
 /// A spike stands off the samples this far before and after it.
 const SPIKE_S: f64 = 0.0001;
 /// The edges of the bands of time that are measured on each side, in cells. The first starts where the spike ends.
-const BAND_EDGES: [usize; 4] = [2, 6, 16, SIDE_CELLS - SMEAR_CELLS - 1];
+const BAND_EDGES: [usize; 4] = [2, 6, 16, SIDE_CELLS - 2];
 /// A burst goes on while its cells have this share of its power, for at most this many cells either way.
 const BURST_SHARE: f32 = 1.0 / 6.0;
 const BURST_REACH_CELLS: usize = 24;
@@ -49,15 +51,19 @@ pub struct Click {
 
 /// A sharp moment in one channel, which may be a fault or a part of the programme.
 pub struct Transient {
-    pub span: Span,
+    /// When it is sharpest.
+    pub time: f64,
+    span: Span,
     step: f32,
     pub features: Vec<f32>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Track {
     samples: Vec<f32>,
-    /// The largest second difference in each whole cell of `samples`.
+    /// For each sample but the last few, see [`prediction::pulses`].
+    pulses: Vec<f32>,
+    /// The largest pulse in each whole cell.
     sharpness: Vec<f32>,
 }
 
@@ -72,23 +78,26 @@ pub struct TransientFinder {
 
 impl TransientFinder {
     pub fn new(clock: Clock, channels: usize) -> Self {
-        Self { clock, cell: clock.samples(CELL_S).max(4), tracks: vec![Track::default(); channels], position: 0 }
+        let track = Track { samples: Vec::new(), pulses: vec![0.0; prediction::REACH], sharpness: Vec::new() };
+        Self { clock, cell: clock.samples(CELL_S).max(4), tracks: vec![track; channels], position: 0 }
     }
 
-    /// Takes each channel's next samples, and gives the transients that they complete, in order.
+    /// Takes each channel's next tick, and gives the transients that it completes, in order.
     pub fn push(&mut self, channels: &[Vec<f32>]) -> Vec<Transient> {
         let (cell, mut transients, mut judged) = (self.cell, Vec::new(), 0);
-        for (Track { samples, sharpness }, fresh) in self.tracks.iter_mut().zip(channels) {
+        for (Track { samples, pulses, sharpness }, fresh) in self.tracks.iter_mut().zip(channels) {
             samples.extend_from_slice(fresh);
-            let bends = filtered(&samples[sharpness.len() * cell..], 1, |before, at, after| before - 2.0 * at + after);
-            sharpness.extend(bends.chunks_exact(cell).map(peak));
+            pulses.extend(prediction::pulses(&samples[pulses.len() - prediction::REACH..]));
+            sharpness.extend(pulses[sharpness.len() * cell..].chunks_exact(cell).map(peak));
             judged = sharpness.len().saturating_sub(2 * SIDE_CELLS);
             let windows = sharpness.windows(2 * SIDE_CELLS + 1).enumerate();
             for (first, cells) in windows.filter(|(_, cells)| is_sharpest_in_the_middle(cells)) {
                 let clock = Clock { start: self.clock.time(self.position + (first * cell) as u64), ..self.clock };
-                transients.push(describe(&samples[first * cell..][..cells.len() * cell], cell, clock));
+                let around = first * cell..(first + cells.len()) * cell;
+                transients.push(describe(&samples[around.clone()], &pulses[around], cell, clock));
             }
             samples.drain(..judged * cell);
+            pulses.drain(..judged * cell);
             sharpness.drain(..judged);
         }
         self.position += (judged * cell) as u64;
@@ -109,7 +118,7 @@ impl ClickMeter {
     }
 
     pub fn push(&mut self, tick: &[Vec<f32>]) {
-        for Transient { span, step, features } in self.finder.push(tick) {
+        for Transient { span, step, features, .. } in self.finder.push(tick) {
             let click = Click { span, step, confidence: NETWORK.probability(&features) };
             match self.found.last_mut() {
                 _ if click.confidence < LEAST_CONFIDENCE => {}
@@ -131,18 +140,18 @@ fn is_sharpest_in_the_middle(cells: &[f32]) -> bool {
         && sharpness > peak(&cells[SIDE_CELLS - SHARPEST_OF_CELLS..SIDE_CELLS])
         && sharpness >= peak(&cells[SIDE_CELLS..=SIDE_CELLS + SHARPEST_OF_CELLS])
         && sharpness >= SHARE_OF_SHARPEST * peak(cells)
+        && sharpness * cells.len() as f32 >= OVER_MEAN * cells.iter().sum::<f32>()
 }
 
-/// Each sample that has neighbours `lag` away on both sides, combined with them.
-fn filtered(samples: &[f32], lag: usize, combine: impl Fn(f32, f32, f32) -> f32) -> Vec<f32> {
-    let [at, after] = [lag, 2 * lag].map(|shift| samples.get(shift..).unwrap_or_default());
-    samples.iter().zip(at).zip(after).map(|((before, at), after)| combine(*before, *at, *after)).collect()
-}
-
-/// The same, with zeros at both ends so that each value keeps its sample's place.
+/// Each sample combined with its neighbours `lag` away. Those at the ends, which lack one, give zero.
 fn aligned(samples: &[f32], lag: usize, combine: impl Fn(f32, f32, f32) -> f32) -> Vec<f32> {
-    let ends = vec![0.0; lag];
-    [&ends[..], &filtered(samples, lag, combine), &ends].concat()
+    let mut combined = vec![0.0; samples.len()];
+    let threes = samples.iter().zip(&samples[lag..]).zip(&samples[2 * lag..]);
+    combined[lag..]
+        .iter_mut()
+        .zip(threes)
+        .for_each(|(out, ((before, at), after))| *out = combine(*before, *at, *after));
+    combined
 }
 
 fn rms(samples: &[f32]) -> f32 {
@@ -150,7 +159,7 @@ fn rms(samples: &[f32]) -> f32 {
 }
 
 /// The transient in the middle cell of the samples, which start at the clock's zero.
-fn describe(samples: &[f32], cell: usize, clock: Clock) -> Transient {
+fn describe(samples: &[f32], pulses: &[f32], cell: usize, clock: Clock) -> Transient {
     let lag = clock.samples(SPIKE_S).max(2);
     let steps = aligned(samples, 1, |before, at, _| at - before);
     let bends = aligned(samples, 1, |before, at, after| before - 2.0 * at + after);
@@ -161,18 +170,19 @@ fn describe(samples: &[f32], cell: usize, clock: Clock) -> Transient {
         let off = if at > high { at - high } else { low - at };
         if off > 0.0 { off } else { 0.0 }
     });
-    let height = |at: &usize| (2.0 * spikes[*at] + bends[*at].abs()).to_bits();
-    let smear = (SIDE_CELLS - SMEAR_CELLS) * cell..(SIDE_CELLS + SMEAR_CELLS + 1) * cell;
-    let centre = smear.max_by_key(height).unwrap_or_default();
+    let middle = SIDE_CELLS * cell..(SIDE_CELLS + 1) * cell;
+    let centre = middle.max_by_key(|at| pulses[*at].abs().to_bits()).unwrap_or_default();
     let core = centre - (lag + 2).min(cell)..centre + (lag + 2).min(cell) + 1;
-    let [spike, step, sharpness] = [&spikes, &steps, &treble].map(|signal| peak(&signal[core.clone()]));
+    let [spike, step, sharpness, pulse] = [&spikes, &steps, &treble, pulses].map(|signal| peak(&signal[core.clone()]));
 
     let mut features =
         vec![log_ratio(step, 1.0), log_ratio(spike, step), log_ratio(sharpness, step), log_ratio(cell as f32, 24.0)];
+    features.extend([log_ratio(pulse, step), log_ratio(rms(&pulses[core.clone()]), pulse)]);
     let mut inner = core.len() / 2;
     for outer in BAND_EDGES.map(|cells| cells * cell) {
         for band in [centre - outer..centre - inner, centre + inner + 1..centre + outer + 1] {
-            let [samples, spikes, steps, treble] = [samples, &spikes, &steps, &treble].map(|it| &it[band.clone()]);
+            let [samples, spikes, steps, treble, pulses] =
+                [samples, &spikes, &steps, &treble, pulses].map(|it| &it[band.clone()]);
             features.extend([
                 log_ratio(peak(spikes), spike),
                 log_ratio(peak(steps), step),
@@ -180,18 +190,20 @@ fn describe(samples: &[f32], cell: usize, clock: Clock) -> Transient {
                 log_ratio(rms(samples), step),
                 log_ratio(rms(steps), step),
                 log_ratio(rms(treble), sharpness),
+                log_ratio(peak(pulses), pulse),
+                log_ratio(rms(pulses), pulse),
             ]);
         }
         inner = outer;
     }
-    let burst = describe_burst([&steps, &bends, &treble], cell, &mut features);
+    let burst = describe_burst([pulses, &steps, &bends, &treble], cell, &mut features);
     let span = Span::new(clock.time(burst.start as u64), clock.time(burst.end as u64));
-    Transient { span, step, features }
+    Transient { time: clock.time(centre as u64), span, step, features }
 }
 
-/// The samples over which the treble stays up. A burst of noise is white, keeps its level, and ends as it began.
-fn describe_burst([steps, bends, treble]: [&[f32]; 3], cell: usize, features: &mut Vec<f32>) -> Range<usize> {
-    let powers: Vec<f32> = treble.chunks_exact(cell).map(|cell| dot(cell, cell)).collect();
+/// The samples over which the sound stays sharp. A burst of noise is white, keeps its level, and ends as it began.
+fn describe_burst([pulses, steps, bends, treble]: [&[f32]; 4], cell: usize, features: &mut Vec<f32>) -> Range<usize> {
+    let powers: Vec<f32> = pulses.chunks_exact(cell).map(|cell| dot(cell, cell)).collect();
     let level = |cells: &[f32]| (cells.iter().sum::<f32>() / cells.len() as f32).sqrt();
     let loudest = |cells: &[f32]| cells.windows(RUN_CELLS).map(level).fold(0.0, f32::max);
     let least = BURST_SHARE * loudest(&powers[SIDE_CELLS - RUN_CELLS..=SIDE_CELLS + RUN_CELLS]).powi(2);

@@ -43,6 +43,8 @@ const HOLE_CONFIDENCE: f32 = 0.8;
 /// It has this many cells, and the sound falls into it from −40 dBFS. A longer or a fainter one is a pause between two clips.
 const HOLE_CELLS: Range<usize> = 3 * WALL_CELLS..300;
 const LOWEST_WALL: f32 = 0.01;
+/// Nothing under this amplitude is told from silence: −80 dBFS.
+const DIGITAL_FLOOR: f32 = 0.0001;
 /// Less likely faults are not kept.
 const LEAST_CONFIDENCE: f32 = 0.5;
 
@@ -230,5 +232,16 @@ fn describe(cells: &[f32], dip: Range<usize>, level: f32) -> Vec<f32> {
     }
     levels.extend([lull(inside), mean(inside), peak(&inside[length / 4..length - length / 4])]);
     let relative = levels.into_iter().map(|it| log_ratio(it, level));
-    relative.chain([log_ratio(level, 1.0), (length as f32).ln()]).collect()
+    let walls = [&before[SIDE_CELLS - WALL_CELLS..], &after[..WALL_CELLS]].map(peak);
+    let floor = lull(inside).max(DIGITAL_FLOOR);
+    let at_the_floor = |cell: &&f32| **cell < FALL * floor;
+    let bottom = [
+        log_ratio(floor, LOWEST_WALL),
+        log_ratio(floor, walls[0]),
+        log_ratio(floor, walls[1]),
+        inside.iter().filter(at_the_floor).count() as f32 / length as f32,
+        (inside.iter().take_while(|cell| !at_the_floor(cell)).count() as f32).ln_1p(),
+        (inside.iter().rev().take_while(|cell| !at_the_floor(cell)).count() as f32).ln_1p(),
+    ];
+    relative.chain(bottom).chain([log_ratio(level, 1.0), (length as f32).ln()]).collect()
 }

@@ -8,6 +8,8 @@ mod hum;
 mod levels;
 mod loudness;
 mod network;
+mod piles;
+mod prediction;
 mod router;
 pub mod spectrum;
 mod stretches;
@@ -52,6 +54,8 @@ pub struct Sound {
     pub loudness: Loudness,
     pub levels: Levels,
     pub flat_peaks: Vec<FlatPeaks>,
+    /// Ticks whose samples pile up at a ceiling, though no one peak need be flat.
+    pub piled_peaks: Vec<FlatPeaks>,
     pub clicks: Vec<Click>,
     pub dropouts: Vec<Dropout>,
     pub cuts: Vec<Cut>,
@@ -138,6 +142,7 @@ impl Clock {
 struct Detectors {
     levels: levels::LevelMeter,
     clipping: clipping::ClipMeter,
+    piles: piles::PileMeter,
     clicks: clicks::ClickMeter,
     dropouts: dropouts::DropoutMeter,
     hum: hum::HumMeter,
@@ -149,6 +154,7 @@ impl Detectors {
     fn push(&mut self, tick: &[Vec<f32>]) {
         self.levels.push(tick);
         self.clipping.push(tick);
+        self.piles.push(tick);
         self.clicks.push(tick);
         self.dropouts.push(tick);
         self.hum.push(tick);
@@ -187,6 +193,7 @@ impl SoundMeter {
             detectors: Detectors {
                 levels: levels::LevelMeter::new(block, channels),
                 clipping: clipping::ClipMeter::new(clock, channels),
+                piles: piles::PileMeter::new(clock),
                 clicks: clicks::ClickMeter::new(clock, channels),
                 dropouts: dropouts::DropoutMeter::new(clock),
                 hum: hum::HumMeter::new(clock),
@@ -244,6 +251,7 @@ impl SoundMeter {
             loudness: self.loudness.result(),
             levels: detectors.levels.finish(),
             flat_peaks: detectors.clipping.found,
+            piled_peaks: detectors.piles.found,
             clicks: detectors.clicks.found,
             dropouts,
             cuts,

@@ -1,0 +1,73 @@
+//! Which gaps in the sound are faults, going by the sound around them.
+
+use vera_measure::sound::{Dropout, Sound, decibels};
+use vera_model::span::overlaps;
+
+use super::{AROUND_S, Glitch, GlitchKind};
+use crate::check::prelude::*;
+use crate::sound::is_in_speech;
+
+/// How sure the meter must be of a dropout.
+const DROPOUT_CONFIDENCE: f32 = 0.7;
+/// A synthetic voice may fall to nothing at every stop consonant: this many times in the sound around a fault. There a
+/// dropout must be too short or too long for a consonant, and the meter this sure.
+const SYNTHETIC_SILENCES: usize = 6;
+const CONSONANT_S: std::ops::Range<f64> = 0.009..0.1;
+const SYNTHETIC_CONFIDENCE: f32 = 0.95;
+/// Narration is often joined from clips that end in a breath or in room tone. A gap this long is such a pause, if a word
+/// this near has this many times the amplitude of what stopped.
+const SHORTEST_PAUSE_S: f64 = 0.15;
+const WORD_S: f64 = 0.5;
+const OVER_ROOM_TONE: f32 = 10.0;
+/// A hole has sound of this level within so many blocks on both sides.
+const WALL_DBFS: f64 = -36.0;
+const WALL_BLOCKS: usize = 4;
+/// Beyond those, the recording keeps its room tone for this many blocks.
+const ROOM_TONE_DBFS: f64 = -72.0;
+const ROOM_TONE_BLOCKS: usize = 120;
+
+pub fn dropouts(sound: &Sound) -> impl Iterator<Item = Glitch> {
+    let mut found: Vec<Glitch> = by_their_edges(sound).collect();
+    let known = Span::merged(found.iter().map(|glitch| glitch.span), 0.0);
+    found.extend(holes(sound).filter(|hole| overlaps(&known, hole.span).next().is_none()));
+    found.into_iter()
+}
+
+fn by_their_edges(sound: &Sound) -> impl Iterator<Item = Glitch> {
+    let suspected = Span::merged(sound.dropouts.iter().map(|dropout| dropout.span), 0.0);
+    let mut natural = sound.digital_silences();
+    natural.retain(|silence| overlaps(&suspected, *silence).next().is_none());
+    let is_a_fault = move |dropout: &&Dropout| {
+        let around = Span::new(dropout.span.start - AROUND_S, dropout.span.end + AROUND_S);
+        match overlaps(&natural, around).count() >= SYNTHETIC_SILENCES && is_in_speech(sound, around) {
+            true => dropout.confidence >= SYNTHETIC_CONFIDENCE && !CONSONANT_S.contains(&dropout.span.seconds()),
+            false => dropout.confidence >= DROPOUT_CONFIDENCE,
+        }
+    };
+    let is_between_clips = |dropout: &Dropout| {
+        let near = sound.true_peaks_in(Span::new(dropout.span.start - WORD_S, dropout.span.start + WORD_S));
+        dropout.span.lasts(SHORTEST_PAUSE_S) && near.iter().any(|peak| *peak > OVER_ROOM_TONE * dropout.level)
+    };
+    sound.dropouts.iter().filter(is_a_fault).filter(move |dropout| !is_between_clips(dropout)).map(|dropout| Glitch {
+        kind: GlitchKind::Dropout,
+        span: dropout.span,
+        dbfs: decibels(dropout.level),
+        severity: Severity::Warn,
+    })
+}
+
+/// A moment of digital silence in a recording that otherwise never loses its room tone, however its edges look.
+fn holes(sound: &Sound) -> impl Iterator<Item = Glitch> {
+    let levels: Vec<f64> = sound.levels.block_peaks_dbfs().collect();
+    let brief = sound.digital_silences().into_iter().filter(|silence| !silence.lasts(SHORTEST_PAUSE_S));
+    brief.filter_map(move |span| {
+        let [start, end] =
+            [span.start, span.end].map(|time| ((time - sound.span.start) / sound.block_s).round() as usize);
+        let (before, wall_before) = levels[..start].split_last_chunk::<WALL_BLOCKS>()?;
+        let (wall_after, after) = levels.get(end..)?.split_first_chunk::<WALL_BLOCKS>()?;
+        let [dbfs, back] = [wall_before, wall_after].map(|wall| wall.iter().copied().fold(f64::MIN, f64::max));
+        let mut around = before.iter().rev().take(ROOM_TONE_BLOCKS).chain(after.iter().take(ROOM_TONE_BLOCKS));
+        let is_a_hole = dbfs.min(back) >= WALL_DBFS && around.all(|level| *level > ROOM_TONE_DBFS);
+        is_a_hole.then_some(Glitch { kind: GlitchKind::Dropout, span, dbfs: dbfs as f32, severity: Severity::Warn })
+    })
+}
