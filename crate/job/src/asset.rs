@@ -126,7 +126,7 @@ impl Asset {
             Track::Sound => readings.sound.done().filter(|_| container.has_audio()).is_some_and(|sound| {
                 // The plan may make any of the tracks the main one.
                 let is_short = container.audio.iter().all(|track| sound.falls_short_of(track.playback.span()));
-                is_cut || !sound.damaged.is_empty() || is_short
+                is_cut || !sound.lost().is_empty() || is_short
             }),
         }
     }

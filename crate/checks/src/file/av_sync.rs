@@ -100,7 +100,7 @@ impl Check for AvSync {
         let mut drift = None;
         if !crate::judge::carry::is_carried(cx, Track::Sound) {
             match cx.sound() {
-                Ok(decoded) if decoded.damaged.is_empty() && !decoded.falls_short_of(sound) => {
+                Ok(decoded) if decoded.lost().is_empty() && !decoded.falls_short_of(sound) => {
                     let unheard = sound.end - decoded.sound.span.end;
                     let is_padding = (0.0..CODEC_DELAY_SAMPLES / f64::from(audio.sample_rate)).contains(&unheard);
                     drift = Some(if is_padding { 0.0 } else { -unheard });

@@ -16,7 +16,7 @@ use crate::judge::carry;
 /// Whether the file is what its name says, and could be read from its first byte to its last.
 ///
 /// An empty, misnamed, truncated or corrupt file fails, and so does one that gives fewer frames than it declares,
-/// after edit lists. A last packet of sound that is cut short is a note. A file of an unknown type, or a codec that no decoder takes, is not run, and the reason says
+/// after edit lists. A file of an unknown type, or a codec that no decoder takes, is not run, and the reason says
 /// what to do. A second picture track is not examined, and gets a warning. So do a further sound track that no decoder
 /// takes, a WAV whose header was never finished, a video that holds only sound under a profile for video, and a plan
 /// whose name does not mark it as one.
@@ -279,10 +279,12 @@ mod tests {
     }
 
     #[test]
-    fn half_a_packet_at_the_very_end_is_a_note() {
-        let result =
-            |start: f64| clip(|clip| clip.sound.damaged = vec![Span::new(start, start + 0.03)]).row::<Decode>().result;
-        assert_eq!([9.97, 9.8].map(result), [RowResult::Pass, RowResult::Fail]);
+    fn half_a_packet_at_the_very_end_costs_no_row_its_result() {
+        let results = |start: f64| {
+            let job = || clip(|clip| clip.sound.damaged = vec![Span::new(start, start + 0.03)]);
+            [job().row::<Decode>().result, job().row::<crate::sound::clipping::Clipping>().result]
+        };
+        assert_eq!([9.97, 9.8].map(results), [[RowResult::Pass; 2], [RowResult::Fail, RowResult::NotRun]]);
     }
 
     #[test]

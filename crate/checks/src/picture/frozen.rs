@@ -6,9 +6,10 @@ use crate::check::validate::{above_zero, not_negative};
 
 /// Finds stretches with no motion. Footage that stops dead inside a shot fails: a clip ran out, or a frame did not
 /// render. Slight motion, or graphics, that stop at once and then leap ahead warn. Cards, slides, photographs, screen
-/// recordings and an empty room are a note. When the plan has a `holds` key, even an empty one, every undeclared still
-/// warns, and fails from `fail_s`. The pulse of a key frame does not end a freeze, and blank frames are left to
-/// `picture.blank`. A perfectly even move that stops and never goes on is taken for a pan over a photograph.
+/// recordings, an empty room, and motion graphics that rest between moves are a note. When the plan has a `holds` key,
+/// even an empty one, every undeclared still warns, and fails from `fail_s`. The pulse of a key frame does not end a
+/// freeze, and blank frames are left to `picture.blank`. A perfectly even move that stops and never goes on is taken
+/// for a pan over a photograph.
 ///
 /// Example: "The footage stops dead for 2.52 s (63 frames) from 0:04.000; 2 s is the limit."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -72,6 +73,7 @@ impl Frozen {
 
     fn finding(&self, cx: &Context, picture: &Picture, span: Span, stop: Stop) -> Finding {
         const RENDER: &str = "Check that the clip is long enough, and render it again.";
+        const SHORTEN: &str = "If it feels long, shorten it or add motion.";
         let declares = cx.plan.holds.is_some();
         let (kind, what, fix, can_fail) = match stop {
             Stop::Dead => ("freeze", "The footage stops dead", RENDER, true),
@@ -79,11 +81,12 @@ impl Frozen {
                 ("freeze", "The first frame is frozen", RENDER, cx.binds::<Self>("fail_s"))
             }
             Stop::Sudden => ("freeze", "The motion stops dead", RENDER, cx.binds::<Self>("fail_s")),
-            Stop::AtRest => ("still", "The picture is still", "If it feels long, shorten it or add motion.", false),
+            Stop::Paused => ("still", "The picture is still", SHORTEN, cx.binds::<Self>("fail_s")),
+            Stop::AtRest => ("still", "The picture is still", SHORTEN, false),
         };
         let (severity, limit) = if span.lasts(self.fail_s) && (can_fail || declares) {
             (Severity::Fail, self.fail_s)
-        } else if stop != Stop::AtRest || declares || is_set::<Self>(cx, &["warn_s", "fail_s"]) {
+        } else if matches!(stop, Stop::Dead | Stop::Sudden) || declares || is_set::<Self>(cx, &["warn_s", "fail_s"]) {
             (Severity::Warn, self.shortest_s())
         } else {
             (Severity::Note, self.shortest_s())
@@ -227,9 +230,11 @@ mod tests {
     #[test]
     fn motion_graphics_that_rest_after_each_move_are_no_freeze() {
         let worst = |reel: Reel| reel.found::<Frozen>().iter().map(|finding| finding.0).max();
-        let twice = Reel::new().slide(0, 40).hold(15).slide(40, 50).hold(60).slide(90, 40);
-        let once = Reel::new().slide(0, 90).hold(60).slide(90, 40);
-        assert_eq!([worst(twice), worst(once)], [Some(Note), Some(Fail)]);
+        let twice = || Reel::new().slide(0, 40, 7).hold(15).slide(280, 45, 7).hold(60).slide(592, 40, 3);
+        let runs_out = Reel::new().slide(0, 90, 7).hold(60).pan(1, 30).card(NAVY, 30, |_, frame| frame.word(150, 85));
+        assert_eq!([worst(twice()), worst(runs_out)], [Some(Note), Some(Fail)]);
+        let bound = twice().found_under::<Frozen>(json!({"limits": {"picture.frozen": {"fail_s": 2}}}));
+        assert_eq!(bound.iter().map(|finding| finding.0).collect::<Vec<_>>(), [Fail]);
     }
 
     #[test]

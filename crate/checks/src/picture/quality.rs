@@ -16,6 +16,8 @@ const SOFTER_THAN_ANY_LENS: f32 = 1.7;
 const VISIBLY_SOFT: f32 = 1.2;
 /// Focus does not change by this many octaves from one frame to the next.
 const STEP: f32 = 0.25;
+/// In a shot that motion has blurred, half of that is a step if the finest detail changes by this factor.
+const GRAIN_STEP: f32 = 2.2;
 /// A step is within a shot when the edges correlate by this across it. A cut into fast motion can go unseen.
 const SAME_SHOT_CORRELATION: f32 = 0.3;
 /// Softness is compared over this many frames on each side of a step.
@@ -167,15 +169,19 @@ fn softness(picture: &Picture, frames: Range<usize>) -> Option<f32> {
 fn steps(picture: &Picture) -> Vec<usize> {
     const SIDE: usize = 3;
     let is_step = |around: &[FrameStats]| {
-        let (mut lowest, mut highest) = ([f32::MAX; 2], [f32::MIN; 2]);
-        for (index, frame) in around.iter().enumerate() {
-            let (side, octaves) = (index / SIDE, frame.detail.softness?);
-            (lowest[side], highest[side]) = (lowest[side].min(octaves), highest[side].max(octaves));
-        }
-        Some((lowest[1] - highest[0]).max(lowest[0] - highest[1]) >= STEP)
+        let (before, after) = around.split_at(SIDE);
+        let is_known = around.iter().all(|frame| frame.detail.softness.is_some());
+        let is_softer = |soft: &[FrameStats], sharp: &[FrameStats]| {
+            let pairs = || soft.iter().flat_map(|soft| sharp.iter().map(move |sharp| (soft.detail, sharp.detail)));
+            let is_apart =
+                |octaves: f32| pairs().all(|(soft, sharp)| soft.softness >= sharp.softness.map(|it| it + octaves));
+            is_apart(STEP)
+                || is_apart(STEP / 2.0) && pairs().all(|(soft, sharp)| sharp.grain >= GRAIN_STEP * soft.grain)
+        };
+        is_known && (is_softer(before, after) || is_softer(after, before))
     };
     let windows = picture.frames.windows(2 * SIDE).enumerate();
-    windows.filter(|(_, around)| is_step(around) == Some(true)).map(|(first, _)| first + SIDE).collect()
+    windows.filter(|(_, around)| is_step(around)).map(|(first, _)| first + SIDE).collect()
 }
 
 #[cfg(test)]
@@ -201,5 +207,20 @@ mod tests {
     fn shallow_focus_is_no_fault() {
         let portrait = |_, frame: &mut Canvas| [0..120, 200..320].into_iter().for_each(|side| frame.blur(side));
         assert_eq!(Reel::new().pan(1, 40).pan_with(2, 25, portrait).found::<Quality>(), []);
+    }
+
+    #[test]
+    fn a_proxy_is_found_from_its_start_in_a_shot_that_motion_has_blurred() {
+        let mut picture = Reel::new().pan(1, 100).picture();
+        for (index, frame) in picture.frames.iter_mut().enumerate() {
+            (frame.detail.softness, frame.detail.grain) = match index {
+                27 | 60 => (Some(1.5), 1.3),
+                30 | 59 => (Some(1.66), 0.45),
+                31..59 => (Some(1.85), 0.35),
+                _ => (Some(1.35), 1.3),
+            };
+        }
+        let found = fixture(picture).row::<Quality>().findings.remove(0);
+        assert_eq!((found.start, found.end), (Some(1.2), Some(2.4)));
     }
 }

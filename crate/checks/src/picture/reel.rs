@@ -198,12 +198,12 @@ impl Reel {
         })
     }
 
-    /// Tiles that slide from `from` over a faintly textured ground, which passes for footage.
-    pub fn slide(self, from: usize, frames: usize) -> Self {
+    /// Tiles that slide to and fro, so many pixels a frame, over a faintly textured ground, which passes for footage.
+    pub fn slide(self, from: usize, frames: usize, speed: usize) -> Self {
         let mut ground = Canvas::scene(5, 0);
         ground.grade(0.2, 85.0);
         self.show(&ground, frames, |n, frame| {
-            let left = 10 + ((from + n) * 7 % 300).abs_diff(150);
+            let left = 10 + ((from + n * speed) % 300).abs_diff(150);
             [20, 100].into_iter().for_each(|top| frame.rectangle(left..left + 120, top..top + 60, WHITE));
         })
     }

@@ -8,8 +8,8 @@ const PLACES: [f64; 2] = [1.0, 12.0];
 
 /// Finds one to three frames that belong to neither neighbour: what is left of a trimmed clip, or a layer that showed
 /// through a gap. They warn, and fail in 12 places or more. A camera flash is not stray, and blank frames are left to
-/// `picture.blank`. A part of a transition or a fast montage, a jolt or a flicker, a screen between two states, and the very start or end of
-/// the file, where a poster frame is common, are a note.
+/// `picture.blank`. A part of a transition or a fast montage, of a shaking or flickering shot, a screen between two
+/// states, and the very start or end of the file, where a poster frame is common, are a note.
 ///
 /// Example: "1 frame at 0:04.120 belongs to neither the picture before nor the picture after."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -135,17 +135,28 @@ mod tests {
     }
 
     #[test]
-    fn a_jolt_of_the_camera_is_a_note() {
-        let jolted = |n: usize, frame: &mut Canvas| *frame = Canvas::scene(1, if n == 20 { 3 } else { 0 });
-        assert_eq!(Reel::new().pan_with(1, 40, jolted).found::<StrayFrame>(), [(Note, 20, 21)]);
+    fn a_jolt_is_a_note_only_in_a_shot_that_shakes() {
+        let found = |places: [usize; 6]| {
+            let moved = |n: usize, frame: &mut Canvas| *frame = Canvas::scene(1, places[n.clamp(17, 22) - 17]);
+            Reel::new().pan_with(1, 40, moved).found::<StrayFrame>()
+        };
+        assert_eq!([found([1, 0, 0, 3, 0, 0]), found([0, 0, 0, 3, 0, 0])], [[(Note, 20, 21)], [(Warn, 20, 21)]]);
     }
 
     #[test]
-    fn a_light_that_flickers_is_a_note() {
-        let mut picture = Reel::new().pan(1, 20).pan_with(1, 2, |_, frame| frame.grade(0.4, 0.0)).pan(1, 20).picture();
-        for (index, frame) in picture.frames.iter_mut().enumerate() {
-            frame.change.edge_correlation = if index == 20 || index == 22 { 0.55 } else { 0.95 };
-        }
-        assert_eq!(fixture(picture).row::<StrayFrame>().findings[0].severity, Note);
+    fn a_dark_frame_is_a_note_only_under_a_light_that_flickers() {
+        let severity = |wavering: f32| {
+            let gain = |n: usize| match n {
+                17 => wavering,
+                20 => 0.4,
+                _ => 1.0,
+            };
+            let mut picture = Reel::new().pan_with(1, 40, |n, frame| frame.grade(gain(n), 0.0)).picture();
+            for (index, frame) in picture.frames.iter_mut().enumerate() {
+                frame.change.edge_correlation = if index == 20 || index == 21 { 0.55 } else { 0.95 };
+            }
+            fixture(picture).row::<StrayFrame>().findings[0].severity
+        };
+        assert_eq!([severity(0.7), severity(1.0)], [Note, Warn]);
     }
 }

@@ -3,7 +3,7 @@ use vera_model::span::total_seconds;
 use vera_model::statistics::quantile;
 
 use super::frozen::Frozen;
-use super::shared::{examined, length, unexcused};
+use super::shared::{examined, is_set, length, unexcused};
 use crate::check::prelude::*;
 
 /// A hitch of these seconds is seen in any motion.
@@ -53,9 +53,11 @@ impl Check for Stutter {
         let (cadence, mut hitches): (Vec<_>, Vec<_>) =
             picture.repeats().into_iter().partition(|repeat| repeat.kind == RepeatKind::Cadence);
         let span_of = |repeat: &Repeat| picture.span(repeat.frames.clone());
+        let is_strict = cx.plan.holds.is_some() || is_set::<Self>(cx, &["max_repeats"]);
         hitches.retain(|hitch| {
             let span = span_of(hitch);
             hitch.frames.len() - 1 > self.max_repeats
+                && (is_strict || !hitch.may_be_meant)
                 && (is_seen(hitch, span) || hitch.speed >= LONE_REPEAT_SPEED)
                 && !span.lasts(frozen.shortest_s())
                 && is_undeclared(span, &excuses)
@@ -287,7 +289,15 @@ mod tests {
 
     #[test]
     fn motion_graphics_may_pause_unless_time_is_lost() {
-        let reel = |lost: usize| Reel::new().slide(0, 40).hold(15).slide(40, 45).hold(10).slide(85 + lost, 40);
-        assert_eq!([reel(0).found::<Stutter>(), reel(10).found::<Stutter>()], [vec![], vec![(Warn, 99, 110)]]);
+        let reel =
+            |lost: usize| Reel::new().slide(0, 40, 7).hold(15).slide(280, 45, 3).hold(10).slide(415 + lost, 40, 7);
+        assert_eq!([reel(0).found::<Stutter>(), reel(21).found::<Stutter>()], [vec![], vec![(Warn, 99, 110)]]);
+        assert_eq!(reel(0).found_under::<Stutter>(json!({"holds": []})).len(), 2);
+    }
+
+    #[test]
+    fn a_plain_picture_that_stalls_again_and_again_at_one_speed_is_found() {
+        let reel = (0..3).fold(Reel::new(), |reel, nth| reel.slide(280 * nth, 40, 7).hold(8));
+        assert_eq!(reel.slide(840, 40, 7).fixture().row::<Stutter>().findings[0].occurrences.len(), 3);
     }
 }

@@ -160,4 +160,9 @@ mod tests {
         let bass = signal(13.0, |t| 0.6 * note(t % 0.5));
         assert_eq!(stereo(&bass).row::<Channels>().findings, []);
     }
+
+    #[test]
+    fn hum_is_found_under_a_held_bass_note() {
+        assert_only(stereo(&mixed(&sine(9.0, 58.27, -14.0), &sine(9.0, 50.0, -30.0))), "hum at 50 Hz");
+    }
 }

@@ -11,7 +11,7 @@ use crate::check::prelude::*;
 ///
 /// They come from edits without a crossfade, and from lost buffers in a recording or a render. Drums, consonants, a
 /// synthetic voice's pauses and the file's own ends are left alone, and so are the edges of the plan's `pauses`. Each
-/// warns, but a faint click and speech that is trimmed tight are notes. Twenty in close succession fail.
+/// warns, but a faint or masked click and speech that is trimmed tight are notes. Twenty in close succession fail.
 ///
 /// Example: "The sound drops out for 120 ms at 0:03.480 in the scene “hook”."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -31,9 +31,9 @@ impl Default for Clicks {
 
 /// How sure the meter must be of a click.
 const CLICK_CONFIDENCE: f32 = 0.96;
-/// Fainter clicks are notes, and so are those in sound of this many times their size.
+/// Fainter clicks are notes, and so are those in sound that is this much louder.
 const AUDIBLE_CLICK_DBFS: f32 = -24.0;
-const MASKING: f32 = 8.0;
+const MASKING_DB: f32 = 16.0;
 /// Faults of one kind this close are one finding.
 const MERGE_S: f64 = 1.0;
 /// A finding fails with this many faults, if they come faster than any beat.
@@ -112,9 +112,10 @@ impl Clicks {
         let edges = Span::merged(edges.map(|edge| Span::new(edge - SAME_EDGE_S, edge + SAME_EDGE_S)), 0.0);
         let is_an_edge = |time: f64| overlaps(&edges, instant(time)).next().is_some();
         let clicks = sound.clicks.iter().filter(|it| it.confidence >= CLICK_CONFIDENCE && !is_an_edge(it.span.start));
+        let levels: Vec<f64> = sound.levels.block_peaks_dbfs().collect();
         let glitches = clicks.map(|click| {
             let dbfs = decibels(click.step);
-            let is_masked = sound.true_peaks_in(click.span).iter().any(|peak| *peak > MASKING * click.step);
+            let is_masked = levels.get(sound.block_at(click.span.start)) > Some(&f64::from(dbfs + MASKING_DB));
             let by_size = if dbfs < AUDIBLE_CLICK_DBFS || is_masked { Severity::Note } else { Severity::Warn };
             let span = Span::new(click.span.start, click.span.end.max(instant(click.span.start).end));
             Glitch { kind: GlitchKind::Click, span, dbfs, severity: cx.graded::<Self>(&["click_dbfs"], by_size) }
@@ -129,7 +130,11 @@ impl Clicks {
             1 => format!("at {}", cx.place(span.start)),
             count => format!("{count} times in {} from {}", phrase::seconds(span.seconds()), cx.place(span.start)),
         };
-        let heard = repeats.iter().filter(|glitch| glitch.severity > Severity::Note).count();
+        // Loud sound masks one click, but not a crackle.
+        let is_heard = |it: &&Glitch| {
+            it.severity > Severity::Note || it.kind == GlitchKind::Click && it.dbfs >= AUDIBLE_CLICK_DBFS
+        };
+        let heard = repeats.iter().filter(is_heard).count();
         let breaks_up = heard >= BREAKS_UP_COUNT && heard as f64 > BREAKS_UP_A_SECOND * span.seconds();
         let worst = repeats.iter().map(|glitch| glitch.severity).fold(Severity::Note, Severity::max);
         let severity = if breaks_up { Severity::Fail } else { worst };
@@ -224,12 +229,11 @@ mod tests {
     }
 
     #[test]
-    fn lips_that_close_and_open_pass() {
+    fn lips_that_close_and_open_are_no_dropout() {
         let mut noise = noise();
         let lips = |t: f32| ((t - 1.05).abs() * 200.0 - 9.0).clamp(0.03, 1.0);
         let closed = signal(3.0, |t| 0.3 * wave(220.0, t) * lips(t) + 0.003 * noise());
-        let released = changed(closed, 1.05, 1.0501, |sample| sample + 0.035);
-        assert_eq!(stereo(&released).row::<Clicks>().result, RowResult::Pass);
+        assert_eq!(messages(&closed), [""; 0]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 mod stretches;
 
 use vera_measure::sound::{Sound, TICKS_A_SECOND, decibels};
+use vera_model::span::total_seconds;
 use vera_model::timeline::Timeline;
 
 use self::stretches::{Stretch, stretches};
@@ -9,9 +10,10 @@ use crate::check::prelude::*;
 
 /// Peaks that were cut flat, at full scale or turned down afterwards.
 ///
-/// Clipping is heard as harsh crackle, and turning it down does not undo it. Flats are found by their shape, or by how
-/// samples pile up at one level, since AAC leaves no two equal. Sustained clipping at full scale fails, and so do 5 s with a fifth of their samples
-/// flat at any level. A few flat peaks, or the grazes of a loud master, are a note. The rest warns.
+/// Clipping is heard as harsh crackle, and turning it down does not undo it. Flats are found by their shape, since AAC
+/// leaves no two samples equal. Sustained clipping at full scale fails, and so do 5 s with a fifth of their samples
+/// flat at any level. A few flat peaks, or the grazes of a loud master, are a note. The rest warns, as does noisy sound
+/// in which a codec has left no flat, and only the piling up of samples at one level tells.
 ///
 /// Example: "The sound clips at full scale for 1 s from 0:05.840: 620 peaks are cut flat."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -61,10 +63,10 @@ impl Check for Clipping {
             let flats = group.iter().flat_map(|stretch| stretch.flats.iter().copied()).collect();
             let severity =
                 group.iter().map(|stretch| self.severity(sound, stretch)).fold(Severity::Note, Severity::max);
-            findings.push(self.finding(cx, &Stretch { flats, is_blurred: false }, severity));
+            findings.push(self.finding(cx, &Stretch { flats, is_blurred: group[0].is_blurred }, severity));
         }
-        Ok(Outcome::new(findings)
-            .measured("clipped_s", stretches.iter().map(|stretch| stretch.span().seconds()).sum::<f64>()))
+        let clipped = Span::merged(stretches.iter().map(Stretch::span), 0.0);
+        Ok(Outcome::new(findings).measured("clipped_s", total_seconds(clipped)))
     }
 }
 
@@ -76,17 +78,14 @@ const AUDIBLE_SHARE: f64 = 0.002;
 /// Clipping that was turned down fails at this length and share.
 const RUINED_S: f64 = 5.0;
 const RUINED_SHARE: f64 = 0.2;
-/// Blurred flats are less sure, so this many times the share must be flattened to fail.
-const BLURRED_SHARE_FACTOR: f64 = 5.0;
 
 impl Clipping {
     fn severity(&self, sound: &Sound, stretch: &Stretch) -> Severity {
         let (fail_s, fail_share) =
             if stretch.is_full_scale() { (self.fail_s, self.fail_share) } else { (RUINED_S, RUINED_SHARE) };
-        let fail_share = if stretch.is_blurred { BLURRED_SHARE_FACTOR * fail_share } else { fail_share };
         let flats = stretch.sum(|flats| flats.count as f32) / sound.channels.min(2) as f32;
         match stretch.share() {
-            share if share >= fail_share && stretch.span().lasts(fail_s) => Severity::Fail,
+            share if share >= fail_share && stretch.span().lasts(fail_s) && !stretch.is_blurred => Severity::Fail,
             share if share >= AUDIBLE_SHARE && flats >= AUDIBLE_FLATS => Severity::Warn,
             _ => Severity::Note,
         }
@@ -188,6 +187,16 @@ mod tests {
         let bass_under_hiss = signal(4.0, |t| 0.85 * wave(55.0, t) + 0.06 * (noise() + noise()));
         for samples in [applause, bass_under_hiss] {
             assert_eq!(stereo(&samples).row::<Clipping>().findings, []);
+        }
+    }
+
+    #[test]
+    fn a_held_note_is_no_clipping_under_any_hiss() {
+        let mut noise = noise();
+        for (hertz, hiss) in [55.0, 440.0, 1000.0].into_iter().flat_map(|it| [2e-5, 1e-3, 0.03].map(|hiss| (it, hiss)))
+        {
+            let note = signal(2.0, |t| 0.8 * wave(hertz, t) + 0.15 * wave(2.0 * hertz, t) + hiss * (noise() + noise()));
+            assert_eq!(stereo(&note).row::<Clipping>().findings, [], "{hertz} Hz under {hiss}");
         }
     }
 }

@@ -10,6 +10,8 @@ use super::Output;
 
 /// The most that an encoder's priming and padding take from a track.
 const PADDING_S: f64 = 0.5;
+/// A copy that is trimmed without encoding may end inside a packet, which lasts at most this long.
+const LAST_PACKET_S: f64 = 0.05;
 /// The share by which a recorder's samples may lag its timestamps.
 const CLOCK_DRIFT: f64 = 0.002;
 const MOMENTARY_TICKS: usize = 4;
@@ -33,6 +35,18 @@ impl DecodedSound {
     /// Seconds that were examined.
     pub fn seconds(&self) -> f64 {
         self.sound.span.without(self.damaged.iter().copied()).iter().map(|part| part.seconds()).sum()
+    }
+
+    /// The damaged stretches, apart from a last packet that is cut short.
+    pub fn lost(&self) -> &[Span] {
+        match self.damaged.split_last() {
+            Some((last, others))
+                if last.seconds() <= LAST_PACKET_S && last.end >= self.sound.span.end - Span::SLACK_S =>
+            {
+                others
+            }
+            _ => &self.damaged,
+        }
     }
 
     /// Whether more of the declared span is missing, damage aside, than padding or a drifting clock explains.

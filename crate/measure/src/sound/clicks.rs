@@ -1,8 +1,9 @@
 //! Clicks, bad splices and bursts of noise.
 //!
-//! A moment is sharp when the samples around it do not predict it. One that is the sharpest for 8 ms either way, and stands out for 28, is a transient. Most are drums, consonants and knocks:
-//! they ring on, swell, or have neighbours as sharp. So a transient is described by the levels before and after it,
-//! through several filters, and a small network tells from those whether it is a fault.
+//! A moment is sharp when the samples around it do not predict it. One that is the sharpest for 8 ms either way, and
+//! stands out for 28, is a transient. Most are drums, consonants and knocks: they ring on, swell, or have neighbours as
+//! sharp. So a transient is described by the levels before and after it, through several filters, and a small network
+//! tells from those whether it is a fault.
 
 use std::ops::Range;
 use std::sync::LazyLock;

@@ -72,6 +72,11 @@ impl Sound {
         Span::new(time(blocks.start), time(blocks.end))
     }
 
+    /// The block that holds the time, or starts at it.
+    pub fn block_at(&self, time: f64) -> usize {
+        ((time + Span::SLACK_S - self.span.start) / self.block_s) as usize
+    }
+
     pub fn ticks(&self, ticks: std::ops::Range<usize>) -> Span {
         self.blocks(ticks.start * BLOCKS_A_TICK..ticks.end * BLOCKS_A_TICK)
     }

@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
     pub fn has_lost_sound(&self) -> bool {
         let declared = self.asset.readings.container.done().zip(self.programme());
         declared.zip(self.whole_sound()).is_some_and(|((container, programme), sound)| {
-            container.is_cut() || !sound.damaged.is_empty() || sound.falls_short_of(programme.span(container))
+            container.is_cut() || !sound.lost().is_empty() || sound.falls_short_of(programme.span(container))
         })
     }
 

@@ -9,9 +9,6 @@ use super::REPLACE;
 use crate::check::prelude::*;
 use crate::check::programmes::named;
 
-/// A copy that is trimmed without encoding may end inside a packet, which lasts at most this long.
-const LAST_PACKET_S: f64 = 0.05;
-
 pub fn findings(cx: &Context, container: &Container) -> Vec<Finding> {
     let mut findings = Vec::from_iter(container.is_unfinished.then(|| {
         let message = "The file's header does not state all the sound that it holds, as when a recording is stopped \
@@ -55,12 +52,11 @@ fn of_programme(cx: &Context, container: &Container, index: usize, programme: &P
 }
 
 fn unheard(cx: &Context, decoded: &DecodedSound, declared: Span, is_done: bool) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(decoded.damaged.iter().map(|span| {
+    let mut findings = Vec::from_iter(decoded.lost().iter().map(|span| {
         let (length, place) = (phrase::seconds(span.seconds()), cx.place(span.start));
-        let is_last_packet = is_done && span.start >= declared.end - LAST_PACKET_S;
         Finding::new(
             "damaged_sound",
-            if is_last_packet { Severity::Note } else { Severity::Fail },
+            Severity::Fail,
             format!("The sound cannot be decoded for {length} from {place}."),
             REPLACE,
         )

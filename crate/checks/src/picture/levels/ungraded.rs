@@ -23,8 +23,9 @@ const NEIGHBOURS: usize = 4;
 const COMPARED_S: f64 = 2.0;
 /// A shorter shot is too brief to have a look of its own.
 const SHORTEST_S: f64 = 0.5;
-/// It never reaches white, as titles on a grey ground do, in more than this share of its frames.
+/// Graphics on a grey ground reach white in this share of their frames, while one colour takes these per cent.
 const WHITE_FRAMES: f64 = 0.1;
+const GROUND_PERCENT: u8 = 55;
 /// A shot's levels may wander by this much. More is a fade or a dissolve.
 const STEADY: f32 = 0.12;
 
@@ -64,6 +65,11 @@ impl Look {
     }
 }
 
+fn is_white_on_a_ground(picture: &Picture, frame: usize) -> bool {
+    picture.frames[frame].tones.white_point > DULL_WHITE
+        && picture.colours.get(frame).is_some_and(|colours| colours.dominant[0].percent >= GROUND_PERCENT)
+}
+
 pub fn findings(cx: &Context, picture: &Picture, min_s: f64) -> Vec<Finding> {
     let seconds = |shot: &Range<usize>| picture.span(shot.clone()).seconds();
     let is_footage = |shot: &Range<usize>| {
@@ -79,7 +85,7 @@ pub fn findings(cx: &Context, picture: &Picture, min_s: f64) -> Vec<Finding> {
     let finding = |(index, (shot, look)): (usize, &(Range<usize>, Look))| {
         let wanders = picture.median(shot.clone(), |frame| Some((frame.tones.black_point - look.black).abs()))?;
         (look.is_flat() && seconds(shot) >= min_s && 2.0 * wanders <= STEADY).then_some(())?;
-        let whites = picture.frames[shot.clone()].iter().filter(|frame| frame.tones.white_point > DULL_WHITE);
+        let whites = shot.clone().filter(|frame| is_white_on_a_ground(picture, *frame));
         (whites.count() as f64 <= WHITE_FRAMES * shot.len() as f64).then_some(())?;
         let near =
             (index.saturating_sub(NEIGHBOURS)..shots.len().min(index + NEIGHBOURS + 1)).filter(|it| *it != index);
@@ -134,10 +140,17 @@ mod tests {
 
     #[test]
     fn titles_that_come_and_go_on_a_grey_ground_are_not_ungraded() {
-        let titled = between_graded_shots(|n, frame| {
-            log(n, frame);
-            frame.rectangle(100..100 + 5 * n.saturating_sub(25), 70..110, WHITE);
-        });
-        assert_eq!(titled.found::<Levels>(), []);
+        let titled = |percent: u8| {
+            let shot = |n: usize, frame: &mut Canvas| {
+                log(n, frame);
+                frame.rectangle(100..100 + 5 * n.saturating_sub(25), 70..110, WHITE);
+            };
+            let mut picture =
+                Reel::new().pan_with(1, 30, graded).pan_with(2, 45, shot).pan_with(3, 30, graded).picture();
+            picture.colours.iter_mut().for_each(|colours| colours.dominant[0].percent = percent);
+            fixture(picture).row::<Levels>().findings.len()
+        };
+        let (on_a_ground, over_log_footage) = (titled(70), titled(40));
+        assert_eq!([on_a_ground, over_log_footage], [0, 1]);
     }
 }

@@ -4,7 +4,7 @@ use vera_measure::picture::{FrameStats, Picture};
 
 use super::{GROSS_S, JOINED_S, Quality};
 use crate::check::prelude::*;
-use crate::picture::shared::{by_size, is_set, limit_clause};
+use crate::picture::shared::{by_size, limit_clause};
 
 const FIX: &str = "Export from the original at a higher bitrate.";
 /// Blocky stretches that are these seconds apart are one.
@@ -19,6 +19,8 @@ const UNFILTERED_LEVELS: [f64; 2] = [1.7, 6.0];
 /// The others smear a starved picture, so there these levels warn, in footage with under these bits for each pixel.
 const SMEARED_LEVELS: f32 = 0.38;
 const STARVED_BITS: f64 = 0.025;
+/// That holds at this many pixels. Sixteen times as many need half the bits each.
+const STARVED_PIXELS: f64 = 480.0 * 270.0;
 
 impl Quality {
     pub(super) fn blocks(&self, cx: &Context, picture: &Picture) -> Vec<Finding> {
@@ -27,7 +29,7 @@ impl Quality {
             return self.blocky_stretches(cx, picture, UNFILTERED_LEVELS);
         }
         let mut findings = self.blocky_stretches(cx, picture, BLOCKING_LEVELS);
-        if findings.is_empty() && !is_set::<Self>(cx, &["max_blocking"]) {
+        if findings.is_empty() && self.max_blocking <= Self::default().max_blocking {
             findings.extend(starved(cx, picture));
         }
         findings
@@ -64,7 +66,8 @@ fn blocking_in_shade(frame: &FrameStats) -> f32 {
 fn starved(cx: &Context, picture: &Picture) -> Option<Finding> {
     let container = cx.asset.readings.container.done()?;
     let (track, bitrate, all) = (container.video.first()?, container.picture_bitrate()?, 0..picture.frames.len());
-    let bits = bitrate / (f64::from(track.width) * f64::from(track.height) * track.frame_rate()?);
+    let pixels = f64::from(track.width) * f64::from(track.height);
+    let bits = bitrate / (pixels * track.frame_rate()?) * (pixels / STARVED_PIXELS).powf(0.25);
     let is_starved = bits < STARVED_BITS
         && picture.shots().material_of(all.clone()).is_footage()
         && picture.median(all.clone(), |frame| Some(blocking_in_shade(frame)))? >= SMEARED_LEVELS;

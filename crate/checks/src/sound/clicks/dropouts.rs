@@ -25,6 +25,8 @@ const WALL_BLOCKS: usize = 4;
 /// Beyond those, the recording keeps its room tone for this many blocks.
 const ROOM_TONE_DBFS: f64 = -72.0;
 const ROOM_TONE_BLOCKS: usize = 120;
+/// More digital silences than this in the sound around, itself included, are a synthetic voice's or a gate's.
+const MOST_SILENCES: usize = 2;
 
 pub fn dropouts(sound: &Sound) -> impl Iterator<Item = Glitch> {
     let mut found: Vec<Glitch> = by_their_edges(sound).collect();
@@ -59,11 +61,14 @@ fn by_their_edges(sound: &Sound) -> impl Iterator<Item = Glitch> {
 /// A moment of digital silence in a recording that otherwise never loses its room tone, however its edges look.
 fn holes(sound: &Sound) -> impl Iterator<Item = Glitch> {
     let levels: Vec<f64> = sound.levels.block_peaks_dbfs().collect();
-    let brief = sound.digital_silences().into_iter().filter(|silence| !silence.lasts(SHORTEST_PAUSE_S));
-    brief.filter_map(move |span| {
-        let [start, end] =
-            [span.start, span.end].map(|time| ((time - sound.span.start) / sound.block_s).round() as usize);
-        let (before, wall_before) = levels[..start].split_last_chunk::<WALL_BLOCKS>()?;
+    let silences = sound.digital_silences();
+    let is_rare = |silence: &Span| {
+        overlaps(&silences, Span::new(silence.start - AROUND_S, silence.end + AROUND_S)).count() <= MOST_SILENCES
+    };
+    let brief: Vec<Span> = silences.iter().copied().filter(|it| !it.lasts(SHORTEST_PAUSE_S) && is_rare(it)).collect();
+    brief.into_iter().filter_map(move |span| {
+        let [start, end] = [span.start, span.end].map(|time| sound.block_at(time));
+        let (before, wall_before) = levels.get(..start)?.split_last_chunk::<WALL_BLOCKS>()?;
         let (wall_after, after) = levels.get(end..)?.split_first_chunk::<WALL_BLOCKS>()?;
         let [dbfs, back] = [wall_before, wall_after].map(|wall| wall.iter().copied().fold(f64::MIN, f64::max));
         let mut around = before.iter().rev().take(ROOM_TONE_BLOCKS).chain(after.iter().take(ROOM_TONE_BLOCKS));

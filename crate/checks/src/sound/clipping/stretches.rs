@@ -4,7 +4,9 @@ use vera_measure::sound::{FlatPeaks, Sound};
 use vera_model::Span;
 
 /// Flats from this amplitude up are at full scale.
-const FULL_SCALE: f32 = 0.86;
+const FULL_SCALE: f32 = 0.88;
+/// A codec leaves a pile at this share of its ceiling.
+const PILE_SHARE: f32 = 0.975;
 /// Flats are one stretch when they are this close in time, and this close in level as a share of it.
 const GAP_S: f64 = 0.6;
 const LEVEL_TOLERANCE: f32 = 0.08;
@@ -27,7 +29,7 @@ const OVERSHOOT: [f32; 2] = [1.5, 2.5];
 const SHARE_ABOVE: [f64; 2] = [0.1, 0.6];
 /// Samples pile up in this many ticks of one second: at full scale, and under it.
 const PILED_TICKS_A_SECOND: [usize; 2] = [4, 7];
-/// Piles stand in for the flats that they overlap when they add up to this many times as long.
+/// Piles count only where they add up to this many times as long as the flats.
 const BLURRED_GAIN: f32 = 10.0;
 
 /// Flattened peaks close together in time, at one level.
@@ -52,7 +54,7 @@ impl Stretch {
     }
 
     pub fn is_full_scale(&self) -> bool {
-        self.level() >= FULL_SCALE
+        self.level() >= FULL_SCALE * if self.is_blurred { PILE_SHARE } else { 1.0 }
     }
 
     pub fn share(&self) -> f64 {
@@ -84,19 +86,18 @@ impl Stretch {
     }
 }
 
-/// In order. Where both tell of the same clipping, the one that finds more of it stands.
+/// In order.
 pub fn stretches(sound: &Sound) -> Vec<Stretch> {
-    let (mut plain, mut blurred) = (grouped(&sound.flat_peaks, false), grouped(&sound.piled_peaks, true));
-    plain.retain(|stretch| stretch.is_a_ceiling(sound));
-    blurred.retain(|stretch| stretch.is_piled_often() && stretch.is_a_ceiling(sound));
-    let overlap = |a: &Stretch, b: &Stretch| a.span().overlap(b.span()).is_some();
-    let flat_s = |stretch: &Stretch| stretch.sum(|flats| flats.flat_s);
-    blurred
-        .retain(|own| BLURRED_GAIN * plain.iter().filter(|it| overlap(it, own)).map(flat_s).sum::<f32>() < flat_s(own));
-    plain.retain(|own| !blurred.iter().any(|other| overlap(own, other)));
-    plain.extend(blurred);
-    plain.sort_by(|a, b| a.flats[0].start.total_cmp(&b.flats[0].start));
-    plain
+    let flats_in = |span: Span| {
+        let [first, end] = [span.start, span.end].map(|time| sound.flat_peaks.partition_point(|it| it.start < time));
+        sound.flat_peaks.get(first..end).unwrap_or_default().iter().map(|flats| flats.flat_s).sum::<f32>()
+    };
+    let (mut found, mut blurred) = (grouped(&sound.flat_peaks, false), grouped(&sound.piled_peaks, true));
+    blurred.retain(|it| it.is_piled_often() && it.sum(|piles| piles.flat_s) > BLURRED_GAIN * flats_in(it.span()));
+    found.extend(blurred);
+    found.retain(|stretch| stretch.is_a_ceiling(sound));
+    found.sort_by(|a, b| a.flats[0].start.total_cmp(&b.flats[0].start));
+    found
 }
 
 fn grouped(peaks: &[FlatPeaks], is_blurred: bool) -> Vec<Stretch> {

@@ -4,6 +4,7 @@ mod blanks;
 mod cuts;
 mod jerks;
 mod motion;
+mod motion_graphics;
 mod repeats;
 mod shots;
 mod stills;

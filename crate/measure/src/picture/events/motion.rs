@@ -51,14 +51,6 @@ const POINTER_PEAK: f32 = 50.0;
 /// A shot rests often when its other pauses take this share of the time within these seconds of the hold.
 const RESTING_SHARE: f64 = 0.35;
 const RESTING_REACH_S: f64 = 8.0;
-/// Motion graphics fill these per cent of the frame with four colours, and the plainest of them those.
-const FEW_COLOURS_PERCENT: u8 = 70;
-const FEWEST_COLOURS_PERCENT: u8 = 90;
-/// They stop again within these seconds, just after a cell has changed by these levels.
-const NEXT_STOP_S: f64 = 12.0;
-const MOVE_PEAK: f32 = 50.0;
-/// They ease out of a pause with under this share of their speed.
-const EASING_SHARE: f32 = 0.45;
 /// Two frames are of one scene when their luma, contrast and saturation are each within this share.
 const SAME_TONES: f32 = 0.12;
 
@@ -136,43 +128,23 @@ impl Picture {
         paused_s > RESTING_SHARE * total_seconds(sides.map(|side| self.span(side)))
     }
 
-    /// Whether the hold is a pause in motion graphics, which pass for footage on a shaded or patterned ground. They have
-    /// few colours, lose no time in a pause, and stop after every move.
-    pub(super) fn pauses_by_design(&self, hold: &Range<usize>, around: &Surroundings) -> bool {
-        let percent_in_four_colours = |frame: usize| -> u8 {
-            self.colours.get(frame).map_or(0, |colours| colours.dominant.iter().map(|swatch| swatch.percent).sum())
-        };
-        let percent = percent_in_four_colours(hold.start);
-        if percent < FEW_COLOURS_PERCENT || around.leap >= LEAP_RATIO {
-            return false;
-        }
-        let eases = percent >= FEWEST_COLOURS_PERCENT && around.leap > 0.0 && around.leap < EASING_SHARE;
-        let stops_a_move = |pause: Range<usize>| {
-            let mut lead_in = self.frames[..pause.start].iter().rev().take(REPEAT_REACH);
-            percent_in_four_colours(pause.start) >= FEW_COLOURS_PERCENT
-                && pause.start.abs_diff(hold.end).min(pause.end.abs_diff(hold.start)) > REPEAT_REACH
-                && lead_in.any(|stats| stats.change.cell_peak >= MOVE_PEAK && stats.change.extent >= POINTER_EXTENT)
-        };
-        eases
-            || self
-                .sides(hold, NEXT_STOP_S, 0..self.frames.len())
-                .iter()
-                .flat_map(|it| self.pauses(it))
-                .any(stops_a_move)
-    }
-
     /// The frames of `within` that are up to so many seconds before the hold, and after it.
-    fn sides(&self, hold: &Range<usize>, seconds: f64, within: Range<usize>) -> [Range<usize>; 2] {
+    pub(super) fn sides(&self, hold: &Range<usize>, seconds: f64, within: Range<usize>) -> [Range<usize>; 2] {
         let span = self.span(hold.clone());
         let near = self.frames_in(Span::new(span.start - seconds, span.end + seconds));
         [near.start.max(within.start + 1).min(hold.start)..hold.start, hold.end..near.end.min(within.end).max(hold.end)]
     }
 
     /// The runs of repeats that are too long for a cadence.
-    fn pauses(&self, frames: &Range<usize>) -> Vec<Range<usize>> {
+    pub(super) fn pauses(&self, frames: &Range<usize>) -> Vec<Range<usize>> {
         let runs = series::runs(frames.clone().map(|frame| self.is_repeat(frame)));
         let runs = runs.into_iter().map(|run| frames.start + run.start..frames.start + run.end);
         runs.filter(|run| self.span(run.clone()).seconds() > LONGEST_REPEAT_S).collect()
+    }
+
+    /// The usual largest difference in a cell while the picture is held, in levels.
+    pub(super) fn noise_in(&self, hold: &Range<usize>) -> f32 {
+        self.median(hold.start + 1..hold.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default()
     }
 
     /// Whether the picture after the hold is lit and coloured as the hold is, though a pan may have left nothing in place.

@@ -71,6 +71,8 @@ pub struct Repeat {
     pub speed: f32,
     /// The picture then leaps to where it should have been.
     pub catches_up: bool,
+    /// It is most likely a pause in motion graphics.
+    pub may_be_meant: bool,
 }
 
 impl Picture {
@@ -78,7 +80,13 @@ impl Picture {
     pub fn repeats(&self) -> Vec<Repeat> {
         let dips = self.dips();
         let repeat = |(index, frames): (usize, &Range<usize>)| {
-            let cadence = Repeat { frames: frames.clone(), kind: RepeatKind::Cadence, speed: 0.0, catches_up: false };
+            let cadence = Repeat {
+                frames: frames.clone(),
+                kind: RepeatKind::Cadence,
+                speed: 0.0,
+                catches_up: false,
+                may_be_meant: false,
+            };
             let beat = self.beat(&dips, index);
             if beat.is_some_and(|longest| frames.len() <= longest) {
                 return Some(cadence);
@@ -88,7 +96,8 @@ impl Picture {
             let fault = self.fault(frames, &around).filter(|_| beat.is_none() || around.leap >= PLAIN_LEAP);
             let Some(kind) = fault else { return beat.map(|_| cadence) };
             let catches_up = around.catches_up() || self.skips(frames, &around);
-            Some(Repeat { kind, speed: around.before.speed, catches_up, ..cadence })
+            let may_be_meant = self.pauses_by_design(frames, &around);
+            Some(Repeat { kind, speed: around.before.speed, catches_up, may_be_meant, ..cadence })
         };
         dips.iter().enumerate().filter_map(repeat).collect()
     }
@@ -152,9 +161,8 @@ impl Picture {
 
     /// Whether footage falls nearly still and then leaps, by less than [`Surroundings::catches_up`] asks.
     fn skips(&self, frames: &Range<usize>, Surroundings { before, after, .. }: &Surroundings) -> bool {
-        let noise = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default();
         frames.len() > 2
-            && noise <= SKIPPED_SHARE * before.peak
+            && self.noise_in(frames) <= SKIPPED_SHARE * before.peak
             && after.is_abrupt
             && self.frames[frames.end].change.motion >= LEAP_RATIO * (before.speed + after.speed) / 2.0
     }
@@ -162,8 +170,7 @@ impl Picture {
     fn fault(&self, frames: &Range<usize>, around: &Surroundings) -> Option<RepeatKind> {
         let Surroundings { before, after, .. } = around;
         let is_unbroken = [before, after].iter().all(|side| side.unbroken_s >= UNBROKEN_S.min(side.followed_s));
-        let is_meant = || self.rests_often_around(frames) || self.pauses_by_design(frames, around);
-        if !is_unbroken || !before.is_abrupt || around.is_pointer() || is_meant() {
+        if !is_unbroken || !before.is_abrupt || around.is_pointer() || self.rests_often_around(frames) {
             return None;
         }
         let material = self.shots().material_at(frames.start);
@@ -173,10 +180,10 @@ impl Picture {
             return (is_fluid_footage && before.is_unbroken() && !before.is_computed).then_some(RepeatKind::BeforeCut);
         }
         let stir = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.motion)).unwrap_or_default();
-        let noise = self.median(frames.start + 1..frames.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default();
         let is_dead = stir <= DEAD_SHARE * before.speed;
         let resumes = after.is_abrupt || after.moving_frames == 0;
-        let is_stark = frames.len() > LONG_REPEATS && noise <= STARK_SHARE * before.peak.min(after.peak);
+        let is_stark =
+            frames.len() > LONG_REPEATS && self.noise_in(frames) <= STARK_SHARE * before.peak.min(after.peak);
         let is_hitch = match material {
             _ if is_fluid_footage && (self.skips(frames, around) || around.leap >= PLAIN_LEAP) => true,
             _ if is_fluid_footage => {

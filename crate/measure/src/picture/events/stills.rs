@@ -54,6 +54,8 @@ pub enum Stop {
     Dead,
     /// Motion stopped at once, but it was slight, or not that of footage.
     Sudden,
+    /// It would be either, but is most likely a pause in motion graphics.
+    Paused,
     /// A card, a slide, a photograph, an empty room, or anything else that was cut to, faded to or came to rest.
     AtRest,
 }
@@ -150,10 +152,15 @@ impl Picture {
 
     fn stop(&self, still: &Range<usize>) -> Stop {
         let around = self.surroundings(still);
+        let stop = self.stop_as_footage(still, around);
+        if stop != Stop::AtRest && self.pauses_by_design(still, &around) { Stop::Paused } else { stop }
+    }
+
+    fn stop_as_footage(&self, still: &Range<usize>, around: Surroundings) -> Stop {
         let Surroundings { before, after, resumes, ends_scene, .. } = around;
-        let noise = self.median(still.start + 1..still.end, |stats| Some(stats.change.cell_peak)).unwrap_or_default();
+        let noise = self.noise_in(still);
         let peak = before.peak.max(after.peak);
-        if around.is_pointer() || peak < OVER_NOISE * noise || self.pauses_by_design(still, &around) {
+        if around.is_pointer() || peak < OVER_NOISE * noise {
             return Stop::AtRest;
         }
         let stops_at_speed = before.is_unbroken() && before.is_abrupt;

@@ -33,6 +33,8 @@ const USUAL_RETURN: f32 = 1.25;
 const OVER_USUAL_STEP: f32 = 1.8;
 /// A jolt's residual is under this share of its difference from both neighbours.
 const JOLT_RESIDUAL_SHARE: f32 = 0.2;
+/// A shot that shakes or flickers has another step nearby with this share of the size.
+const UNREST_SHARE: f32 = 0.35;
 /// A remnant's edges correlate with its neighbours' by less than this. A blend of the two has more.
 const REMNANT_CORRELATION: f32 = 0.35;
 /// Within a remnant, and in the shots beside it, they correlate by this. A whip pan or a glitch effect has less.
@@ -138,11 +140,14 @@ impl Picture {
             && self.correlations_around(run).iter().any(|around| *around >= correlation + CORRELATION_DROP)
     }
 
-    /// Whether it is the same picture, a little way off or under another light.
+    /// Whether it is the same picture, a little way off or under another light, in a shot that shakes or flickers anyway.
     fn is_jolt_or_flicker(&self, run: &Range<usize>) -> bool {
         let (into, out) = self.ends(run);
-        [into, out].iter().all(|change| change.residual[0] < JOLT_RESIDUAL_SHARE * change.block_mean[0])
-            || self.is_relit(run.start) && self.is_relit(run.end)
+        let is_jolt = [into, out].iter().all(|change| change.residual[0] < JOLT_RESIDUAL_SHARE * change.block_mean[0]);
+        let least = UNREST_SHARE * into.block_mean[0].min(out.block_mean[0]);
+        let mut nearby = sides(run).into_iter().flatten().filter_map(|frame| self.frames.get(frame));
+        (is_jolt || self.is_relit(run.start) && self.is_relit(run.end))
+            && nearby.any(|stats| stats.change.block_mean[0] >= least)
     }
 
     /// Whether the edges are lost again within a few frames on both sides, as in a montage.
