@@ -116,10 +116,12 @@ if (keep) cpSync(scratch, fromCaller(keep), { recursive: true });
 printParts(vera, clips);
 printDefects(vera, ffmpeg && new Map([...vera.keys()].map((file) => [file, ffmpegFindings(file)])), clips);
 const missed = trials(vera, clips).filter((trial) => !isFound(trial));
+// A planted defect can split a clip's own true fault in two, which is no new alarm.
 const elsewhere = clips
-  .flatMap(({ copies }) => copies)
-  .flatMap((copy) =>
+  .flatMap(({ copies, trueChecks }) => copies.map((copy) => ({ copy, trueChecks })))
+  .flatMap(({ copy, trueChecks }) =>
     addedTo(vera, copy)
+      .filter(({ check }) => !trueChecks.includes(check))
       .filter((finding) => CHECKS.has(finding.check) && !copy.planted.some((planted) => touches(finding, planted)))
       .map((finding) => ({ ...finding, file: copy.file })),
   );

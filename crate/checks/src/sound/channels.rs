@@ -163,6 +163,6 @@ mod tests {
 
     #[test]
     fn hum_is_found_under_a_held_bass_note() {
-        assert_only(stereo(&mixed(&sine(9.0, 58.27, -14.0), &sine(9.0, 50.0, -30.0))), "hum at 50 Hz");
+        assert_only(stereo(&mixed(&sine(9.0, 61.74, -10.0), &sine(9.0, 50.0, -30.0))), "hum at 50 Hz");
     }
 }

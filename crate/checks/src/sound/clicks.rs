@@ -30,10 +30,12 @@ impl Default for Clicks {
 }
 
 /// How sure the meter must be of a click.
-const CLICK_CONFIDENCE: f32 = 0.96;
+const CLICK_CONFIDENCE: f32 = 0.94;
 /// Fainter clicks are notes, and so are those in sound that is this much louder.
 const AUDIBLE_CLICK_DBFS: f32 = -24.0;
 const MASKING_DB: f32 = 16.0;
+/// Sound masks what follows it for this many blocks.
+const MASKING_BLOCKS: usize = 3;
 /// Faults of one kind this close are one finding.
 const MERGE_S: f64 = 1.0;
 /// A finding fails with this many faults, if they come faster than any beat.
@@ -115,7 +117,8 @@ impl Clicks {
         let levels: Vec<f64> = sound.levels.block_peaks_dbfs().collect();
         let glitches = clicks.map(|click| {
             let dbfs = decibels(click.step);
-            let is_masked = levels.get(sound.block_at(click.span.start)) > Some(&f64::from(dbfs + MASKING_DB));
+            let near = levels.iter().skip(sound.block_at(click.span.start).saturating_sub(MASKING_BLOCKS));
+            let is_masked = near.take(MASKING_BLOCKS + 2).any(|level| *level > f64::from(dbfs + MASKING_DB));
             let by_size = if dbfs < AUDIBLE_CLICK_DBFS || is_masked { Severity::Note } else { Severity::Warn };
             let span = Span::new(click.span.start, click.span.end.max(instant(click.span.start).end));
             Glitch { kind: GlitchKind::Click, span, dbfs, severity: cx.graded::<Self>(&["click_dbfs"], by_size) }

@@ -34,6 +34,8 @@ const BAND_EDGES: [usize; 4] = [2, 6, 16, SIDE_CELLS - 2];
 /// A burst goes on while its cells have this share of its power, for at most this many cells either way.
 const BURST_SHARE: f32 = 1.0 / 6.0;
 const BURST_REACH_CELLS: usize = 24;
+/// A codec can make a burst sharpest this many cells outside it.
+const EDGE_CELLS: usize = 2;
 /// What a burst is compared with: the loudest run of this many cells on either side.
 const RUN_CELLS: usize = 4;
 /// Less likely faults are not kept.
@@ -198,6 +200,7 @@ fn describe(samples: &[f32], pulses: &[f32], cell: usize, clock: Clock) -> Trans
         inner = outer;
     }
     let burst = describe_burst([pulses, &steps, &bends, &treble], cell, &mut features);
+    let step = step.max(peak(&steps[burst.start - EDGE_CELLS * cell..burst.end + EDGE_CELLS * cell]));
     let span = Span::new(clock.time(burst.start as u64), clock.time(burst.end as u64));
     Transient { time: clock.time(centre as u64), span, step, features }
 }

@@ -20,7 +20,7 @@ const RATE_HZ: u32 = 2000;
 const HOP_S: f64 = 0.1;
 /// Readings in a window. Windows overlap by half, and a shorter sound is one window if it has the fewest.
 const WINDOW: usize = 60;
-const FEWEST_READINGS: usize = 30;
+const FEWEST_READINGS: usize = 24;
 /// How far the mains strays, as a share of its frequency. The nearest bass notes are five times as far.
 const DRIFT: f32 = 0.003;
 const STEP_HZ: f32 = 0.05;
@@ -32,7 +32,10 @@ const PROMINENCE: f32 = 3.2;
 const UNSTEADINESS: f32 = 0.75;
 /// A drum loop repeats exactly, and so has lines too. But its lulls are still dying away, by this much across a reading.
 const DECAY_DB: f32 = 6.0;
-/// And its lines stop between beats. Hum leaves only this share of the readings under that share of its amplitude.
+/// Its lines are seldom heard alone. Hum is in this share of the readings, which are then within that share of it.
+const ALONE_SHARE: f32 = 0.1;
+const ALONE_WITHIN: f32 = 0.5;
+/// And they stop between beats. Hum leaves only this share of the readings under that share of its amplitude.
 const GONE_SHARE: f32 = 0.08;
 const GONE_UNDER: f32 = 0.4;
 /// Fainter lines are not kept: −70 dBFS.
@@ -161,8 +164,11 @@ impl Line {
         }
         let level = |at: usize| decibels(readings[at].norm());
         let fall: f32 = (1..count - 1).map(|at| weights[at] * (level(at - 1) - level(at + 1))).sum();
-        let gone = readings.iter().filter(|reading| reading.norm() < GONE_UNDER * line.norm()).count();
-        if fall > DECAY_DB * weights.iter().sum::<f32>() || gone as f32 > GONE_SHARE * count as f32 {
+        let share = |is_so: &dyn Fn(usize) -> bool| (0..count).filter(|at| is_so(*at)).count() as f32 / count as f32;
+        let is_a_loop = fall > DECAY_DB * weights.iter().sum::<f32>()
+            || share(&|at| (tone(offset, at..at + 1) - line).norm() < ALONE_WITHIN * line.norm()) < ALONE_SHARE
+            || share(&|at| readings[at].norm() < GONE_UNDER * line.norm()) > GONE_SHARE;
+        if is_a_loop {
             return None;
         }
         let neighbours = NEIGHBOURS_HZ.into_iter().flat_map(|apart| [offset - apart, offset + apart]);

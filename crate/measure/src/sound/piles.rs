@@ -1,7 +1,7 @@
 //! Clipping that a codec has blurred.
 //!
 //! In noise and dense music a lossy codec leaves no flat flat. But the samples still pile up at the ceiling, where
-//! natural sound thins out. A held note piles up at its crests too, but has nothing above them, and does not thin out
+//! natural sound thins out. A held note piles up at its crests too, but has nothing above them, and thickens
 //! on its way there.
 
 use super::{Clock, FlatPeaks, peak};
@@ -14,7 +14,7 @@ const PILE_RATIO: f32 = 1.1;
 const TROUGH_BANDS: usize = 5;
 const LEAST_S: f64 = 0.0004;
 /// That trough has at most this share of the samples that these low bands have, band for band.
-const THINNED_SHARE: f32 = 0.85;
+const THINNED_SHARE: f32 = 1.05;
 const LOW_BANDS: std::ops::Range<usize> = 2..8;
 /// In a pile the wave has under this share of its slope elsewhere, and under that multiple of its bend.
 const SLOPE_SHARE: f32 = 0.6;

@@ -7,8 +7,9 @@ use super::{AROUND_S, Glitch, GlitchKind};
 use crate::check::prelude::*;
 use crate::sound::is_in_speech;
 
-/// How sure the meter must be of a dropout.
+/// How sure the meter must be of a dropout, and of one that is as long as a speaker's pause.
 const DROPOUT_CONFIDENCE: f32 = 0.7;
+const PAUSE_CONFIDENCE: f32 = 0.97;
 /// A synthetic voice may fall to nothing at every stop consonant: this many times in the sound around a fault. There a
 /// dropout must be too short or too long for a consonant, and the meter this sure.
 const SYNTHETIC_SILENCES: usize = 6;
@@ -43,6 +44,9 @@ fn by_their_edges(sound: &Sound) -> impl Iterator<Item = Glitch> {
         let around = Span::new(dropout.span.start - AROUND_S, dropout.span.end + AROUND_S);
         match overlaps(&natural, around).count() >= SYNTHETIC_SILENCES && is_in_speech(sound, around) {
             true => dropout.confidence >= SYNTHETIC_CONFIDENCE && !CONSONANT_S.contains(&dropout.span.seconds()),
+            false if dropout.span.lasts(SHORTEST_PAUSE_S) && is_in_speech(sound, around) => {
+                dropout.confidence >= PAUSE_CONFIDENCE
+            }
             false => dropout.confidence >= DROPOUT_CONFIDENCE,
         }
     };
