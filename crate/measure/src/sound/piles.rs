@@ -9,7 +9,7 @@ use super::{Clock, FlatPeaks, peak};
 /// Samples are counted in this many bands of a tick's peak. A pile takes two, from this one up, and not the top.
 const BANDS: usize = 24;
 const LOWEST_PILE: usize = 14;
-/// It has this many times the samples of a pair within so many bands below, beyond chance, and this many seconds of them.
+/// It has this many times the samples of a pair within so many bands below, beyond chance, and these seconds of them.
 const PILE_RATIO: f32 = 1.1;
 const TROUGH_BANDS: usize = 5;
 const LEAST_S: f64 = 0.0004;
