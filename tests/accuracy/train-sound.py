@@ -6,7 +6,6 @@ Whatever the clips hold is taken to be no fault. Faults are planted in excerpts 
 The third of the first folder that `npm run accuracy` keeps aside is left out. It needs FFmpeg, NumPy, SciPy and
 scikit-learn, and takes about ten minutes. docs/sound.md lists what the committed weights were fitted to.
 """
-import hashlib
 import json
 import subprocess
 import sys
@@ -15,10 +14,8 @@ from pathlib import Path
 
 import numpy as np
 from scipy.signal import resample_poly
-from sklearn.neural_network import MLPClassifier
+from training import ROOT, built, files_in, fit, run
 
-ROOT = Path(__file__).resolve().parents[2]
-FEATURES = ROOT / "target/debug/examples/sound_features"
 NETWORKS = ("clicks", "dropouts")
 RATE = 48_000
 # The rate that the samples are said to have, the codec, and the seconds taken from each clip.
@@ -32,13 +29,8 @@ ENCODES = (
 )
 # A dropout is planted only where the sound has these levels on both sides: over 50 ms, and over 10 ms.
 AUDIBLE = ((0.05, 0.01), (0.01, 0.003))
-# Several small networks are averaged into one, which steadies what they say of sound unlike any in the clips.
-MEMBERS, UNITS = 3, 32
+UNITS, ALPHA = 32, 0.01
 random = np.random.default_rng(1)
-
-
-def run(*command, given=None):
-    return subprocess.run([*map(str, command)], input=given, stdout=subprocess.PIPE, check=True).stdout
 
 
 def decode(file, *options):
@@ -47,13 +39,10 @@ def decode(file, *options):
 
 
 def clips_in(folders):
-    for nth, folder in enumerate(folders):
-        for file in sorted(Path(folder).iterdir()):
-            if nth == 0 and hashlib.sha256(file.name.encode()).digest()[0] % 3 == 0:
-                continue
-            probe = ["ffprobe", "-v", "quiet", "-select_streams", "a:0", "-show_streams", "-of", "json", file]
-            for stream in json.loads(subprocess.run(probe, stdout=subprocess.PIPE).stdout).get("streams", []):
-                yield decode(file), int(stream["sample_rate"])
+    for file in files_in(folders):
+        probe = ["ffprobe", "-v", "quiet", "-select_streams", "a:0", "-show_streams", "-of", "json", file]
+        for stream in json.loads(subprocess.run(probe, stdout=subprocess.PIPE).stdout).get("streams", []):
+            yield decode(file), int(stream["sample_rate"])
 
 
 def rms(samples):
@@ -157,24 +146,11 @@ def all_examples(clips):
         yield examples(heard, said_rate, faults, lambda time: np.searchsorted(starts, time) - 1)
 
 
-def fit(features, labels):
-    """The weights, in the layout that network.rs reads."""
-    mean, spread = features.mean(0), features.std(0) + 1e-3
-    units, bias = [], 0
-    for seed in range(MEMBERS):
-        network = MLPClassifier((UNITS,), alpha=0.01, batch_size=512, tol=0, learning_rate_init=0.003, max_iter=max(30, 12_000_000 // len(labels)), random_state=seed)
-        network.fit((features - mean) / spread, labels)
-        (hidden, output), (biases, last) = network.coefs_, network.intercepts_
-        hidden = hidden / spread[:, None]
-        units.append(np.c_[hidden.T, biases - mean @ hidden, output / MEMBERS])
-        bias += last[0] / MEMBERS
-    return np.r_[np.concatenate(units).ravel(), bias].astype("<f4")
-
-
 if __name__ == "__main__":
-    run("cargo", "build", "--manifest-path", ROOT / "Cargo.toml", "-p", "vera-measure", "--example", "sound_features")
+    FEATURES = built("sound_features")
     clips = [clip for clip in clips_in(sys.argv[1:]) if np.abs(clip[0]).max() > 0.001] + made_up_clips()
     for name, parts in zip(NETWORKS, zip(*all_examples(clips))):
         rows = np.array([row for part in parts for row in part])
-        fit(rows[:, :-2], rows[:, -2]).tofile(ROOT / f"crate/measure/src/sound/{name}.weights")
+        weights = fit(rows[:, :-2], rows[:, -2], UNITS, ALPHA, max(30, 12_000_000 // len(rows)))
+        weights.tofile(ROOT / f"crate/measure/src/sound/{name}.weights")
         print(f"{name}: {int(rows[:, -2].sum())} faults among {len(rows)} examples")

@@ -8,6 +8,7 @@ pub mod frame;
 pub mod image;
 pub mod lips;
 pub mod logo;
+mod network;
 pub mod ocr;
 pub mod picture;
 pub mod series;

@@ -165,4 +165,16 @@ mod tests {
     fn hum_is_found_under_a_held_bass_note() {
         assert_only(stereo(&mixed(&sine(9.0, 61.74, -10.0), &sine(9.0, 50.0, -30.0))), "hum at 50 Hz");
     }
+
+    #[test]
+    fn hum_is_found_when_deep_sound_covers_a_third_of_it() {
+        let (mut noise, mut deep) = (noise(), 0.0);
+        let rumble = signal(6.2, |t| {
+            deep += 0.005 * (noise() - deep);
+            if t > 3.9 { 6.0 * deep } else { 0.0 }
+        });
+        let programme = mixed(&rumble, &sine(6.2, 900.0, -20.0));
+        assert_only(stereo(&mixed(&programme, &sine(6.2, 50.0, -48.0))), "hum at 50 Hz");
+        assert_eq!(stereo(&programme).row::<Channels>().findings, []);
+    }
 }

@@ -30,7 +30,7 @@ impl Default for Clicks {
 }
 
 /// How sure the meter must be of a click.
-const CLICK_CONFIDENCE: f32 = 0.94;
+const CLICK_CONFIDENCE: f32 = 0.95;
 /// Fainter clicks are notes, and so are those in sound that is this much louder.
 const AUDIBLE_CLICK_DBFS: f32 = -24.0;
 const MASKING_DB: f32 = 16.0;
@@ -60,8 +60,10 @@ impl Check for Clicks {
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let sound = measured(cx)?;
-        let mut faults: Vec<Glitch> = dropouts(sound).chain(self.cuts(cx, sound)).collect();
-        faults.extend(self.clicks(cx, sound, &faults));
+        let levels: Vec<f64> = sound.levels.block_peaks_dbfs().collect();
+        let mut faults = dropouts(sound, &levels);
+        faults.extend(self.cuts(cx, sound));
+        faults.extend(self.clicks(cx, sound, &levels, &faults));
         faults.retain(|glitch| {
             !is_at_an_end(sound, instant(glitch.span.start)) && !pauses(cx).any(|it| glitch.is_part_of(it))
         });
@@ -109,12 +111,11 @@ impl Clicks {
     }
 
     /// Clicks that are not the edges of other faults, which have their own findings.
-    fn clicks(&self, cx: &Context, sound: &Sound, others: &[Glitch]) -> Vec<Glitch> {
+    fn clicks(&self, cx: &Context, sound: &Sound, levels: &[f64], others: &[Glitch]) -> Vec<Glitch> {
         let edges = others.iter().flat_map(|other| [other.span.start, other.span.end]);
         let edges = Span::merged(edges.map(|edge| Span::new(edge - SAME_EDGE_S, edge + SAME_EDGE_S)), 0.0);
         let is_an_edge = |time: f64| overlaps(&edges, instant(time)).next().is_some();
         let clicks = sound.clicks.iter().filter(|it| it.confidence >= CLICK_CONFIDENCE && !is_an_edge(it.span.start));
-        let levels: Vec<f64> = sound.levels.block_peaks_dbfs().collect();
         let glitches = clicks.map(|click| {
             let dbfs = decibels(click.step);
             let near = levels.iter().skip(sound.block_at(click.span.start).saturating_sub(MASKING_BLOCKS));
@@ -289,6 +290,19 @@ mod tests {
         let dense = mixed(&music(4.0), &signal(4.0, |t| 0.2 * wave(5200.0, t) + 0.03 * noise()));
         let loud = sine(4.0, 110.0, -1.0);
         let clicked = |samples, size: f32| worst::<Clicks>(stereo(&changed(samples, 2.0, 2.000_06, |it| it + size)));
-        assert_eq!([clicked(dense, 0.3), clicked(loud, 0.08)], [Severity::Warn, Severity::Note].map(Some));
+        assert_eq!([clicked(dense, 0.3), clicked(loud, 0.12)], [Severity::Warn, Severity::Note].map(Some));
+    }
+
+    #[test]
+    fn a_gap_as_long_as_a_pause_needs_more_confidence_in_speech() {
+        let count = |samples: Vec<f32>, seconds: f64| {
+            let mut meter = vera_measure::sound::SoundMeter::new(RATE as u32, 1, 0.0).unwrap();
+            meter.push(&samples);
+            let gap = vera_measure::sound::Dropout { span: Span::new(2.6, 2.6 + seconds), level: 0.3, confidence: 0.9 };
+            dropouts(&Sound { dropouts: vec![gap], ..meter.result() }, &[]).len()
+        };
+        let mut noise = noise();
+        let room = mixed(&speech(5.0), &signal(5.0, |_| 0.002 * noise()));
+        assert_eq!([count(room.clone(), 0.05), count(room, 0.2), count(music(5.0), 0.2)], [1, 0, 1]);
     }
 }

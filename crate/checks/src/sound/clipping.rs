@@ -1,9 +1,13 @@
+mod blurred;
+mod ceiling;
 mod stretches;
 
 use vera_measure::sound::{Sound, TICKS_A_SECOND, decibels};
 use vera_model::span::total_seconds;
 use vera_model::timeline::Timeline;
 
+use self::blurred::{Blurred, blurred};
+use self::ceiling::FULL_SCALE;
 use self::stretches::{Stretch, stretches};
 use super::{is_media, level, measured};
 use crate::check::prelude::*;
@@ -12,8 +16,8 @@ use crate::check::prelude::*;
 ///
 /// Clipping is heard as harsh crackle, and turning it down does not undo it. Flats are found by their shape, since AAC
 /// leaves no two samples equal. Sustained clipping at full scale fails, and so do 5 s with a fifth of their samples
-/// flat at any level. A few flat peaks, or the grazes of a loud master, are a note. The rest warns, as does noisy sound
-/// in which a codec has left no flat, and only the piling up of samples at one level tells.
+/// flat at any level. A few flat peaks, or the grazes of a loud master, are a note. The rest warns, as do noise and
+/// drums in which a codec has left no flat, and only the piling up of samples at one level tells.
 ///
 /// Example: "The sound clips at full scale for 1 s from 0:05.840: 620 peaks are cut flat."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -44,9 +48,15 @@ impl Check for Clipping {
     fn draw(cx: &Context, timeline: &mut Timeline) {
         let Some(sound) = cx.asset.readings.sound.data().map(|decoded| &decoded.sound) else { return };
         let mut clipped = vec![0.0; sound.loudness.true_peaks.len().div_ceil(TICKS_A_SECOND)];
-        for flats in stretches(sound).iter().flat_map(|stretch| &stretch.flats) {
+        for flats in stretches(sound).flat_map(|stretch| stretch.flats) {
             if let Some(share) = clipped.get_mut((flats.start - sound.span.start) as usize) {
                 *share += flats.flat_s * 100.0;
+            }
+        }
+        for Blurred { span, share, .. } in blurred(sound) {
+            for (second, percent) in clipped.iter_mut().enumerate().skip((span.start - sound.span.start) as usize) {
+                let Some(part) = span.overlap(sound.seconds(second..second + 1)) else { break };
+                *percent = percent.max((100.0 * share * part.seconds()) as f32);
             }
         }
         let start = |second: usize| sound.seconds(second..second).start;
@@ -55,18 +65,44 @@ impl Check for Clipping {
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let sound = measured(cx)?;
-        let stretches = stretches(sound);
-        let mut findings: Vec<Finding> = Vec::new();
-        for group in
-            stretches.chunk_by(|a, b| b.span().start - a.span().end < MERGE_S && a.is_full_scale() == b.is_full_scale())
-        {
-            let flats = group.iter().flat_map(|stretch| stretch.flats.iter().copied()).collect();
-            let severity =
-                group.iter().map(|stretch| self.severity(sound, stretch)).fold(Severity::Note, Severity::max);
-            findings.push(self.finding(cx, &Stretch { flats, is_blurred: group[0].is_blurred }, severity));
+        let flattened = stretches(sound).map(|stretch| self.flattened(sound, &stretch));
+        let piled = blurred(sound).map(|Blurred { span, level, .. }| Clipped {
+            span,
+            level,
+            flats: 0,
+            severity: Severity::Warn,
+        });
+        let mut clipped: Vec<Clipped> = flattened.chain(piled).collect();
+        clipped.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
+        let clipped_s = total_seconds(Span::merged(clipped.iter().map(|it| it.span), 0.0));
+        clipped.dedup_by(|next, last| last.takes_in(next));
+        Ok(Outcome::new(clipped.iter().map(|it| self.finding(cx, it))).measured("clipped_s", clipped_s))
+    }
+}
+
+struct Clipped {
+    span: Span,
+    /// The amplitude of the ceiling.
+    level: f32,
+    /// How many peaks were seen to be flat.
+    flats: usize,
+    severity: Severity,
+}
+
+impl Clipped {
+    fn is_full_scale(&self) -> bool {
+        self.level >= FULL_SCALE
+    }
+
+    /// Joins a later stretch to this one, if the two are one finding.
+    fn takes_in(&mut self, next: &Clipped) -> bool {
+        let joins = next.span.start - self.span.end < MERGE_S && next.is_full_scale() == self.is_full_scale();
+        if joins {
+            self.level = if next.flats > self.flats { next.level } else { self.level };
+            self.span.end = self.span.end.max(next.span.end);
+            (self.flats, self.severity) = (self.flats + next.flats, self.severity.max(next.severity));
         }
-        let clipped = Span::merged(stretches.iter().map(Stretch::span), 0.0);
-        Ok(Outcome::new(findings).measured("clipped_s", total_seconds(clipped)))
+        joins
     }
 }
 
@@ -80,32 +116,33 @@ const RUINED_S: f64 = 5.0;
 const RUINED_SHARE: f64 = 0.2;
 
 impl Clipping {
-    fn severity(&self, sound: &Sound, stretch: &Stretch) -> Severity {
+    fn flattened(&self, sound: &Sound, stretch: &Stretch) -> Clipped {
         let (fail_s, fail_share) =
             if stretch.is_full_scale() { (self.fail_s, self.fail_share) } else { (RUINED_S, RUINED_SHARE) };
-        let flats = stretch.sum(|flats| flats.count as f32) / sound.channels.min(2) as f32;
-        match stretch.share() {
-            share if share >= fail_share && stretch.span().lasts(fail_s) && !stretch.is_blurred => Severity::Fail,
-            share if share >= AUDIBLE_SHARE && flats >= AUDIBLE_FLATS => Severity::Warn,
+        let (span, flats) = (stretch.span(), stretch.sum(|flats| flats.count as f32));
+        let severity = match stretch.share() {
+            share if share >= fail_share && span.lasts(fail_s) => Severity::Fail,
+            share if share >= AUDIBLE_SHARE && flats >= AUDIBLE_FLATS * sound.channels.min(2) as f32 => Severity::Warn,
             _ => Severity::Note,
-        }
+        };
+        Clipped { span, level: stretch.level(), flats: flats as usize, severity }
     }
 
-    fn finding(&self, cx: &Context, stretch: &Stretch, severity: Severity) -> Finding {
-        let span = stretch.span();
+    fn finding(&self, cx: &Context, clipped: &Clipped) -> Finding {
+        let Clipped { span, flats, severity, .. } = *clipped;
         let (length, place) = (phrase::seconds(span.seconds().max(0.01)), cx.place(span.start));
-        let peaks = phrase::count(stretch.sum(|flats| flats.count as f32) as usize, "peak");
-        let (message, fix) = if stretch.is_full_scale() {
+        let peaks = if flats == 0 { "its peaks".to_owned() } else { phrase::count(flats, "peak") };
+        let (message, fix) = if clipped.is_full_scale() {
             let message = format!("The sound clips at full scale for {length} from {place}: {peaks} are cut flat.");
             (message, "Turn this part down before the mix's output, or put a limiter there, and export again.")
         } else {
-            let ceiling = level(decibels(stretch.level()), "dBFS");
+            let ceiling = level(decibels(clipped.level), "dBFS");
             let message = format!(
                 "The sound was clipped and then turned down, for {length} from {place}: {peaks} are cut flat at {ceiling}."
             );
             (message, "Lowering the volume does not mend it. Use a cleaner take, or run a de-clipper on the source.")
         };
-        let limit = match severity == Severity::Fail && stretch.is_full_scale() {
+        let limit = match severity == Severity::Fail && clipped.is_full_scale() {
             true => format!("under {}", phrase::seconds(self.fail_s)),
             false => "no clipping".to_owned(),
         };
@@ -197,6 +234,25 @@ mod tests {
         {
             let note = signal(2.0, |t| 0.8 * wave(hertz, t) + 0.15 * wave(2.0 * hertz, t) + hiss * (noise() + noise()));
             assert_eq!(stereo(&note).row::<Clipping>().findings, [], "{hertz} Hz under {hiss}");
+        }
+    }
+
+    #[test]
+    fn drums_that_overload_warn_and_a_loud_master_or_a_bleep_does_not() {
+        let mut noise = noise();
+        let mut hit = |t: f32| (0.1 * wave(70.0, t) + 0.5 * (noise() + noise())) * (t % 0.5 * -9.0).exp();
+        let drums = signal(6.0, |t| 0.45 * hit(t));
+        let mut driven = |from, to| {
+            changed(drums.clone(), from, to, |sample| (sample * 4.5).clamp(-0.93, 0.93) + 0.04 * (noise() + noise()))
+        };
+        let (overload, master) = (driven(2.0, 3.0), driven(0.0, 6.0));
+        let row = stereo(&overload).row::<Clipping>();
+        assert_spans(&row, &[(2.0, 2.6)], 0.11);
+        assert!(row.result == RowResult::Warn && row.findings[0].message.contains("its peaks"), "{row:?}");
+        let bleep =
+            mixed(&drums, &signal(6.0, |t| if (2.33..2.47).contains(&t) { 0.95 * wave(1000.0, t) } else { 0.0 }));
+        for samples in [master, bleep] {
+            assert!(worst::<Clipping>(stereo(&samples)) < Some(Severity::Warn));
         }
     }
 }

@@ -11,8 +11,8 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use vera_model::Span;
 
-use super::network::{Network, log_ratio};
 use super::{Clock, peak, prediction};
+use crate::network::{Network, log_ratio};
 use crate::series::dot;
 
 const CELL_S: f64 = 0.0005;

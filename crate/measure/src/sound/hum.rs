@@ -5,6 +5,7 @@
 //! for less the louder the sound is there, so hum is also found in the lulls of a bass line.
 
 use std::f64::consts::TAU;
+use std::ops::Range;
 
 use rustfft::num_complex::Complex32;
 use serde::{Deserialize, Serialize};
@@ -28,8 +29,11 @@ const STEP_HZ: f32 = 0.05;
 const NEIGHBOURS_HZ: [f32; 8] = [0.5, 0.7, 0.9, 1.15, 1.4, 1.7, 2.1, 2.6];
 /// How many times a line stands over the median of its neighbours.
 const PROMINENCE: f32 = 3.2;
-/// How far the line in each third of a window may differ from that of the whole, as a share of it.
+/// How far the line in each third of a window may differ from that of the whole, as a share of it. A third that louder
+/// sound covers may differ by this many times what that sound leaves by chance, unless the line is as loud as a bass.
 const UNSTEADINESS: f32 = 0.75;
+const CHANCE: f32 = 2.0;
+const BASS_DBFS: f32 = -30.0;
 /// A drum loop repeats exactly, and so has lines too. But its lulls are still dying away, by this much across a reading.
 const DECAY_DB: f32 = 6.0;
 /// Its lines are seldom heard alone. Hum is in this share of the readings, which are then within that share of it.
@@ -138,14 +142,14 @@ impl HumMeter {
 impl Line {
     fn steady_amplitude(&self) -> Option<f32> {
         let (readings, count) = (&self.readings, self.readings.len());
-        let weight = |at: usize| {
+        let power = |at: usize| {
             let near = &readings[at.saturating_sub(1)..count.min(at + 2)];
-            let power = near.iter().map(Complex32::norm_sqr).sum::<f32>() / near.len() as f32;
-            (std::f32::consts::PI * (at as f32 + 0.5) / count as f32).sin() / (power + FAINTEST * FAINTEST)
+            near.iter().map(Complex32::norm_sqr).sum::<f32>() / near.len() as f32
         };
-        let weights: Vec<f32> = (0..count).map(weight).collect();
+        let taper = |at: usize| (std::f32::consts::PI * (at as f32 + 0.5) / count as f32).sin();
+        let weights: Vec<f32> = (0..count).map(|at| taper(at) / (power(at) + FAINTEST * FAINTEST)).collect();
         // The weighted mean of some readings, as a tone this far from the line would leave them.
-        let tone = |offset_hz: f32, part: std::ops::Range<usize>| {
+        let tone = |offset_hz: f32, part: Range<usize>| {
             let angle = -(TAU * HOP_S) as f32 * offset_hz;
             let (turn, mut turned) = (Complex32::cis(angle), Complex32::cis(angle * part.start as f32));
             let mut sum = Complex32::default();
@@ -158,8 +162,13 @@ impl Line {
         let steps = (f32::from(self.hertz) * DRIFT / STEP_HZ).round() as i32;
         let offsets = (-steps..=steps).map(|step| step as f32 * STEP_HZ);
         let (offset, line) = offsets.map(|it| (it, tone(it, 0..count))).max_by_key(|it| it.1.norm_sqr().to_bits())?;
-        let mut thirds = (0..3).map(|third| tone(offset, third * count / 3..(third + 1) * count / 3));
-        if line.norm() < FAINTEST || thirds.any(|third| (third - line).norm() > UNSTEADINESS * line.norm()) {
+        let times_chance = if decibels(line.norm()) < BASS_DBFS { CHANCE } else { 0.0 };
+        let differs = |part: Range<usize>| {
+            let chance = part.clone().map(|at| weights[at].powi(2) * power(at)).sum::<f32>().sqrt()
+                / weights[part.clone()].iter().sum::<f32>();
+            (tone(offset, part) - line).norm() > (UNSTEADINESS * line.norm()).max(times_chance * chance)
+        };
+        if line.norm() < FAINTEST || (0..3).any(|third| differs(third * count / 3..(third + 1) * count / 3)) {
             return None;
         }
         let level = |at: usize| decibels(readings[at].norm());

@@ -2,12 +2,12 @@
 
 mod clicks;
 mod clipping;
+mod crowding;
 mod dropouts;
 mod ends;
 mod hum;
 mod levels;
 mod loudness;
-mod network;
 mod piles;
 mod prediction;
 mod router;
@@ -25,11 +25,13 @@ use vera_model::{Fault, Span};
 
 pub use self::clicks::{Click, TransientFinder};
 pub use self::clipping::FlatPeaks;
+pub use self::crowding::Crowding;
 pub use self::dropouts::{Cut, DipFinder, Dropout};
 pub use self::ends::Pitched;
 pub use self::hum::Hum;
 pub use self::levels::{ChannelSecond, Levels};
 pub use self::loudness::{Loudness, lufs};
+pub use self::piles::Pile;
 pub use self::router::Router;
 pub use self::stretches::{Material, Stretch};
 pub use self::survey::{Content, Surveyor};
@@ -55,7 +57,9 @@ pub struct Sound {
     pub levels: Levels,
     pub flat_peaks: Vec<FlatPeaks>,
     /// Ticks whose samples pile up at a ceiling, though no one peak need be flat.
-    pub piled_peaks: Vec<FlatPeaks>,
+    pub piles: Vec<Pile>,
+    /// Ticks that come near full scale, in order.
+    pub crowding: Vec<Crowding>,
     pub clicks: Vec<Click>,
     pub dropouts: Vec<Dropout>,
     pub cuts: Vec<Cut>,
@@ -148,6 +152,7 @@ struct Detectors {
     levels: levels::LevelMeter,
     clipping: clipping::ClipMeter,
     piles: piles::PileMeter,
+    crowding: crowding::CrowdingMeter,
     clicks: clicks::ClickMeter,
     dropouts: dropouts::DropoutMeter,
     hum: hum::HumMeter,
@@ -160,6 +165,7 @@ impl Detectors {
         self.levels.push(tick);
         self.clipping.push(tick);
         self.piles.push(tick);
+        self.crowding.push(tick);
         self.clicks.push(tick);
         self.dropouts.push(tick);
         self.hum.push(tick);
@@ -199,6 +205,7 @@ impl SoundMeter {
                 levels: levels::LevelMeter::new(block, channels),
                 clipping: clipping::ClipMeter::new(clock, channels),
                 piles: piles::PileMeter::new(clock),
+                crowding: crowding::CrowdingMeter::default(),
                 clicks: clicks::ClickMeter::new(clock, channels),
                 dropouts: dropouts::DropoutMeter::new(clock),
                 hum: hum::HumMeter::new(clock),
@@ -256,7 +263,8 @@ impl SoundMeter {
             loudness: self.loudness.result(),
             levels: detectors.levels.finish(),
             flat_peaks: detectors.clipping.found,
-            piled_peaks: detectors.piles.found,
+            piles: detectors.piles.found,
+            crowding: detectors.crowding.found,
             clicks: detectors.clicks.found,
             dropouts,
             cuts,

@@ -4,7 +4,10 @@
 //! natural sound thins out. A held note piles up at its crests too, but has nothing above them, and thickens
 //! on its way there.
 
-use super::{Clock, FlatPeaks, peak};
+use serde::{Deserialize, Serialize};
+use vera_model::Span;
+
+use super::{Clock, peak};
 
 /// Samples are counted in this many bands of a tick's peak. A pile takes two, from this one up, and not the top.
 const BANDS: usize = 24;
@@ -21,11 +24,21 @@ const SLOPE_SHARE: f32 = 0.6;
 const BEND_RATIO: f32 = 2.0;
 const QUIETEST_PEAK: f32 = 0.05;
 
+/// The samples of one channel that pile up in one tick.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub struct Pile {
+    pub span: Span,
+    /// The amplitude in its middle.
+    pub level: f32,
+    /// Seconds that its samples add up to, over the number of channels.
+    pub piled_s: f32,
+}
+
 #[derive(Clone)]
 pub(super) struct PileMeter {
     clock: Clock,
     position: u64,
-    pub found: Vec<FlatPeaks>,
+    pub found: Vec<Pile>,
 }
 
 impl PileMeter {
@@ -37,16 +50,12 @@ impl PileMeter {
         let end = self.position + tick[0].len() as u64;
         for samples in tick {
             let Some((floor, level)) = pile(samples, self.clock.samples(LEAST_S) as f32) else { continue };
-            let is_in = |sample: &f32| sample.abs() >= floor;
-            let peaks = samples.windows(2).filter(|pair| !is_in(&pair[0]) && is_in(&pair[1])).count() as u32;
-            let piled = samples.iter().filter(|sample| is_in(sample)).count();
-            self.found.push(FlatPeaks {
-                start: self.clock.time(self.position),
-                end: self.clock.time(end),
+            let piled = samples.iter().filter(|sample| sample.abs() >= floor).count();
+            let span = Span::new(self.clock.time(self.position), self.clock.time(end));
+            self.found.push(Pile {
+                span,
                 level,
-                count: peaks.max(1),
-                reaching: peaks.max(1),
-                flat_s: piled as f32 / (self.clock.rate as usize * tick.len()) as f32,
+                piled_s: piled as f32 / (self.clock.rate as usize * tick.len()) as f32,
             });
         }
         self.position = end;

@@ -5,8 +5,10 @@ use crate::series::dot;
 /// How many samples each is predicted from.
 const ORDER: usize = 12;
 pub(super) const REACH: usize = ORDER + 1;
-/// A floor of white noise, as a share of the power. Without it the band that a codec has emptied is all that is left.
+/// A floor of white noise, as shares of the power and of the treble's. Without it the band that a codec has emptied is
+/// all that is left, and in bright sound the splatter at the edges of the codec's windows is sharper than any click.
 const FLOOR: f32 = 1e-4;
+const TREBLE_FLOOR: f32 = 0.05;
 const LEAST_GAIN: f32 = 1e-3;
 
 /// The filter that leaves only what cannot be predicted, by the Levinson–Durbin recursion.
@@ -14,7 +16,9 @@ fn whitening(samples: &[f32]) -> [f32; ORDER + 1] {
     let taper = |n: usize| (8.0 * n.min(samples.len() - n) as f32 / samples.len() as f32).min(1.0);
     let tapered: Vec<f32> = samples.iter().enumerate().map(|(n, sample)| sample * taper(n)).collect();
     let lags: [f32; ORDER + 1] = std::array::from_fn(|lag| dot(&tapered[lag..], &tapered[..tapered.len() - lag]));
-    let (mut taps, mut error) = ([0.0; ORDER + 1], lags[0] * (1.0 + FLOOR) + f32::MIN_POSITIVE);
+    // The power of the second difference, scaled so that white noise keeps its own.
+    let treble = (lags[0] - lags[1] * 4.0 / 3.0 + lags[2] / 3.0).max(0.0);
+    let (mut taps, mut error) = ([0.0; ORDER + 1], lags[0] * (1.0 + FLOOR) + TREBLE_FLOOR * treble + f32::MIN_POSITIVE);
     taps[0] = 1.0;
     for order in 1..=ORDER {
         let reflection =
@@ -58,5 +62,18 @@ mod tests {
         let found = pulses(&samples);
         assert_eq!(found[1000 - REACH], peak(&found));
         assert!(peak(&found[..950]) < 0.05 * peak(&found));
+    }
+
+    #[test]
+    fn a_burst_is_sharper_than_faint_splatter_above_a_codecs_cut_off() {
+        let ramp = |n: usize, from: usize, to: usize| {
+            (n.saturating_sub(from).min(to.saturating_sub(n)) as f32 / 40.0).min(1.0)
+        };
+        let wave = |n: usize, tone: usize| (n as f32 * 0.0117 * tone as f32 + (tone * tone % 17) as f32).sin();
+        let burst = |n: usize| 0.02 * ramp(n, 2000, 2300) * (1..200).map(|tone| wave(n, tone)).sum::<f32>();
+        let samples =
+            Vec::from_iter((0..4800).map(|n| burst(n) + 0.002 * ramp(n, 3000, 3080) * (n as f32 * 3.0).sin()));
+        let found = pulses(&samples);
+        assert!(peak(&found[2900..]) < 0.2 * peak(&found[..2400]), "{}", peak(&found[2900..]));
     }
 }

@@ -20,7 +20,7 @@ const SYNTHETIC_CONFIDENCE: f32 = 0.95;
 const SHORTEST_PAUSE_S: f64 = 0.15;
 const WORD_S: f64 = 0.5;
 const OVER_ROOM_TONE: f32 = 10.0;
-/// A hole has sound of this level within so many blocks on both sides.
+/// A lapse has sound of this level within so many blocks on both sides.
 const WALL_DBFS: f64 = -36.0;
 const WALL_BLOCKS: usize = 4;
 /// Beyond those, the recording keeps its room tone for this many blocks.
@@ -29,25 +29,28 @@ const ROOM_TONE_BLOCKS: usize = 120;
 /// More digital silences than this in the sound around, itself included, are a synthetic voice's or a gate's.
 const MOST_SILENCES: usize = 2;
 
-pub fn dropouts(sound: &Sound) -> impl Iterator<Item = Glitch> {
-    let mut found: Vec<Glitch> = by_their_edges(sound).collect();
+/// `levels` are the blocks' peaks, in dBFS.
+pub fn dropouts(sound: &Sound, levels: &[f64]) -> Vec<Glitch> {
+    let silences = sound.digital_silences();
+    let mut found: Vec<Glitch> = by_their_edges(sound, silences.clone()).collect();
     let known = Span::merged(found.iter().map(|glitch| glitch.span), 0.0);
-    found.extend(holes(sound).filter(|hole| overlaps(&known, hole.span).next().is_none()));
-    found.into_iter()
+    found.extend(lapses(sound, &silences, levels).filter(|lapse| overlaps(&known, lapse.span).next().is_none()));
+    found
 }
 
-fn by_their_edges(sound: &Sound) -> impl Iterator<Item = Glitch> {
+fn around(span: Span) -> Span {
+    Span::new(span.start - AROUND_S, span.end + AROUND_S)
+}
+
+fn by_their_edges(sound: &Sound, mut silences: Vec<Span>) -> impl Iterator<Item = Glitch> {
     let suspected = Span::merged(sound.dropouts.iter().map(|dropout| dropout.span), 0.0);
-    let mut natural = sound.digital_silences();
-    natural.retain(|silence| overlaps(&suspected, *silence).next().is_none());
-    let is_a_fault = move |dropout: &&Dropout| {
-        let around = Span::new(dropout.span.start - AROUND_S, dropout.span.end + AROUND_S);
-        match overlaps(&natural, around).count() >= SYNTHETIC_SILENCES && is_in_speech(sound, around) {
-            true => dropout.confidence >= SYNTHETIC_CONFIDENCE && !CONSONANT_S.contains(&dropout.span.seconds()),
-            false if dropout.span.lasts(SHORTEST_PAUSE_S) && is_in_speech(sound, around) => {
-                dropout.confidence >= PAUSE_CONFIDENCE
-            }
-            false => dropout.confidence >= DROPOUT_CONFIDENCE,
+    silences.retain(|silence| overlaps(&suspected, *silence).next().is_none());
+    let is_a_fault = move |Dropout { span, confidence, .. }: &&Dropout| {
+        let is_synthetic = overlaps(&silences, around(*span)).count() >= SYNTHETIC_SILENCES;
+        match is_in_speech(sound, around(*span)) {
+            true if is_synthetic => *confidence >= SYNTHETIC_CONFIDENCE && !CONSONANT_S.contains(&span.seconds()),
+            true if span.lasts(SHORTEST_PAUSE_S) => *confidence >= PAUSE_CONFIDENCE,
+            _ => *confidence >= DROPOUT_CONFIDENCE,
         }
     };
     let is_between_clips = |dropout: &Dropout| {
@@ -63,20 +66,15 @@ fn by_their_edges(sound: &Sound) -> impl Iterator<Item = Glitch> {
 }
 
 /// A moment of digital silence in a recording that otherwise never loses its room tone, however its edges look.
-fn holes(sound: &Sound) -> impl Iterator<Item = Glitch> {
-    let levels: Vec<f64> = sound.levels.block_peaks_dbfs().collect();
-    let silences = sound.digital_silences();
-    let is_rare = |silence: &Span| {
-        overlaps(&silences, Span::new(silence.start - AROUND_S, silence.end + AROUND_S)).count() <= MOST_SILENCES
-    };
-    let brief: Vec<Span> = silences.iter().copied().filter(|it| !it.lasts(SHORTEST_PAUSE_S) && is_rare(it)).collect();
-    brief.into_iter().filter_map(move |span| {
+fn lapses(sound: &Sound, silences: &[Span], levels: &[f64]) -> impl Iterator<Item = Glitch> {
+    let is_rare = |silence: &Span| overlaps(silences, around(*silence)).count() <= MOST_SILENCES;
+    silences.iter().copied().filter(move |it| !it.lasts(SHORTEST_PAUSE_S) && is_rare(it)).filter_map(|span| {
         let [start, end] = [span.start, span.end].map(|time| sound.block_at(time));
         let (before, wall_before) = levels.get(..start)?.split_last_chunk::<WALL_BLOCKS>()?;
         let (wall_after, after) = levels.get(end..)?.split_first_chunk::<WALL_BLOCKS>()?;
         let [dbfs, back] = [wall_before, wall_after].map(|wall| wall.iter().copied().fold(f64::MIN, f64::max));
-        let mut around = before.iter().rev().take(ROOM_TONE_BLOCKS).chain(after.iter().take(ROOM_TONE_BLOCKS));
-        let is_a_hole = dbfs.min(back) >= WALL_DBFS && around.all(|level| *level > ROOM_TONE_DBFS);
-        is_a_hole.then_some(Glitch { kind: GlitchKind::Dropout, span, dbfs: dbfs as f32, severity: Severity::Warn })
+        let mut room = before.iter().rev().take(ROOM_TONE_BLOCKS).chain(after.iter().take(ROOM_TONE_BLOCKS));
+        let is_a_lapse = dbfs.min(back) >= WALL_DBFS && room.all(|level| *level > ROOM_TONE_DBFS);
+        is_a_lapse.then_some(Glitch { kind: GlitchKind::Dropout, span, dbfs: dbfs as f32, severity: Severity::Warn })
     })
 }

@@ -1,10 +1,10 @@
-//! A classifier with one hidden layer. `tests/accuracy/train-sound.py` fits its weights.
+//! A classifier with one hidden layer. The `train-` scripts in `tests/accuracy` fit its weights.
 
 use crate::series::dot;
 
 /// Little-endian floats. Each hidden unit has a weight for every input, its bias, and its weight in the output. The
 /// output's bias comes last.
-pub(super) struct Network(Vec<f32>);
+pub(crate) struct Network(Vec<f32>);
 
 impl Network {
     pub fn new(bytes: &[u8]) -> Self {
@@ -24,6 +24,6 @@ impl Network {
 }
 
 /// One amplitude against another as a feature: their logarithm, from 52 dB under to 26 dB over.
-pub(super) fn log_ratio(amplitude: f32, reference: f32) -> f32 {
+pub(crate) fn log_ratio(amplitude: f32, reference: f32) -> f32 {
     (amplitude.max(1e-9) / reference.max(1e-9)).ln().clamp(-6.0, 3.0)
 }
