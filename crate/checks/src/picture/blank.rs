@@ -255,4 +255,20 @@ mod tests {
         let found = Reel::new().pan(1, 25).card(BLACK, 1, trace).fill(BLACK, 19).pan(2, 25).found::<Blank>();
         assert!(matches!(found[..], [(Fail, 25 | 26, 45)]), "{found:?}");
     }
+
+    #[test]
+    fn a_recorded_screen_that_blanks_warns_and_a_page_that_loads_does_not() {
+        let page = |reel: Reel, rows: usize, left: usize| {
+            reel.card(WHITE, 25, move |_, frame| {
+                (0..rows).for_each(|row| frame.rectangle(left..left + 150, 10 + 20 * row..20 + 20 * row, NAVY));
+            })
+        };
+        let found = |colour, rows| {
+            let mut picture = page(page(Reel::new(), 8, 10).fill(colour, 8), rows, 160).picture();
+            picture.frames.iter_mut().filter(|frame| frame.fill.is_none()).for_each(|frame| frame.tones.shaded = 0.15);
+            Vec::from_iter(fixture(picture).row::<Blank>().findings.iter().map(|it| (it.severity, it.start)))
+        };
+        assert_eq!([found(WHITE, 8), found([0, 177, 64], 3)], [[(Warn, Some(1.0))]; 2]);
+        assert_eq!(found(WHITE, 3), [(Note, Some(1.0))]);
+    }
 }

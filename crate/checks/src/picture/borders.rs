@@ -21,8 +21,8 @@ const AXES: [(&str, &str); 2] = [("Pillarbox", "at the left and right"), ("Lette
 
 /// Finds black bars: a letterbox or pillarbox throughout, which wastes the screen, and bars that come and go, which
 /// show a clip of another shape. Bars are a matching pair with straight edges, so dark scenes and titles on black are
-/// not reported. Bars that come and go round graphics are a note, and footage that is left a fifth of the
-/// frame or less fails.
+/// not reported. Bars that come and go round graphics are a note, and footage that is left a fifth of the frame or less
+/// fails.
 ///
 /// Example: "Pillarbox for 2 s from 0:04.000: black bars at the left and right each take 12.5% of the frame."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

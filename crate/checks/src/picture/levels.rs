@@ -1,10 +1,10 @@
+mod regraded;
 mod ungraded;
-
-use std::ops::Range;
 
 use vera_measure::picture::{FrameStats, Material, Picture, Tones};
 use vera_model::span::overlaps;
 
+use self::regraded::{is_plainly_regraded, is_regraded};
 use super::shared::{by_size, examined, is_set, limit_clause, unexcused};
 use crate::check::prelude::*;
 use crate::check::validate::{above_zero, shares};
@@ -23,22 +23,16 @@ const GROUND_SIDES: u8 = 2;
 const FAINT_TEXTURE: f32 = 0.05;
 /// Under this mean luma, low contrast is only darkness.
 const DARK_LUMA: f32 = 0.15;
-/// The same footage under another grade keeps this correlation of its edges, while its luma steps by this share of
-/// full scale or its contrast by this factor.
-const REGRADED_CORRELATION: f32 = 0.2;
-const REGRADED_LUMA: f32 = 0.12;
-const REGRADED_CONTRAST: f32 = 2.0;
-/// It goes on moving in this share of its frames, as a slide does not, or keeps that correlation at both ends.
-const REGRADED_MOVING: f32 = 0.4;
-const REGRADED_STILL_CORRELATION: f32 = 0.6;
-/// Footage that is regraded is blown from this share of the limit.
+/// Footage is blown from this share of the limit where it is regraded, and from that share where it plainly is.
 const REGRADED_BLOWN: f64 = 0.7;
+const PLAINLY_REGRADED_BLOWN: f64 = 0.25;
 
 /// Measures luma, contrast and saturation, and finds stretches of footage that are crushed to black, blown to white,
 /// too dark, washed out or oversaturated, and signal outside the legal range.
 /// A little past a limit is a note, as a night scene or a bright sky is. Far past it warns, as does a grade that changes
-/// within a shot, or a flat, ungraded shot among graded ones, and 5 s in which next to nothing is left fail. Slides, screens and a subject on a plain ground are not
-/// judged, so a white slide is not blown. Nor is HDR video, since these limits are for SDR.
+/// within a shot, or a flat, ungraded shot among graded ones, and 5 s in which next to nothing is left fail. Slides,
+/// screens and a subject on a plain ground are not judged, so a white slide is not blown. Nor is HDR video, since these
+/// limits are for SDR.
 ///
 /// Example: "Highlights are blown for 3 s from 0:12.000: 56% of the picture is pure white; 35% is the limit."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -114,9 +108,9 @@ impl Check for Levels {
         let mean = |value: fn(&FrameStats) -> f32| {
             picture.frames.iter().map(|frame| f64::from(value(frame))).sum::<f64>() / picture.frames.len() as f64
         };
-        let breaches = self.rules().into_iter().flat_map(|rule| self.breaches(cx, picture, &rule));
-        let breaches = breaches.chain(self.blown_within_shots(cx, picture));
-        Ok(Outcome::new(breaches.chain(ungraded::findings(cx, picture, self.min_s)))
+        let mut breaches: Vec<Finding> = self.rules().iter().flat_map(|it| self.breaches(cx, picture, it)).collect();
+        self.add_blown_within_shots(cx, picture, &mut breaches);
+        Ok(Outcome::new(breaches.into_iter().chain(ungraded::findings(cx, picture, self.min_s)))
             .measured("luma", mean(|frame| frame.tones.luma))
             .measured("contrast", mean(|frame| frame.tones.contrast))
             .measured("saturation", mean(|frame| frame.tones.saturation))
@@ -224,20 +218,17 @@ impl Levels {
     }
 
     /// Highlights that burn out in the middle of a shot are no bright sky, so less of them warns.
-    fn blown_within_shots(&self, cx: &Context, picture: &Picture) -> Vec<Finding> {
+    fn add_blown_within_shots(&self, cx: &Context, picture: &Picture, findings: &mut Vec<Finding>) {
         if is_set::<Self>(cx, &["max_blown"]) {
-            return Vec::new();
+            return;
         }
-        let is_past = |share: f64| {
-            move |_, frame: &FrameStats| frame.fill.is_none() && f64::from(frame.tones.blown) > share * self.max_blown
+        let past = |share: f64| {
+            stretches(picture, |_, it| it.fill.is_none() && f64::from(it.tones.blown) > share * self.max_blown)
         };
-        let breached = stretches(picture, is_past(1.0));
-        let is_new = |span: &Span| {
-            span.lasts(self.min_s)
-                && !overlaps(&breached, *span).any(|part| part.lasts(self.min_s))
-                && unexcused(*span, &cx.plan.black_spans()).iter().any(|part| part.lasts(self.min_s))
-                && is_regraded(picture, picture.frames_in(*span))
-        };
+        let regraded = past(REGRADED_BLOWN).into_iter().filter(|span| is_regraded(picture, picture.frames_in(*span)));
+        let plainly = past(PLAINLY_REGRADED_BLOWN).into_iter();
+        let plainly = plainly.filter(|span| is_plainly_regraded(picture, picture.frames_in(*span)));
+        let lasts = |span: &Span| unexcused(*span, &cx.plan.black_spans()).iter().any(|part| part.lasts(self.min_s));
         let finding = |span: Span| {
             let share = picture.median(picture.frames_in(span), |frame| Some(frame.tones.blown)).unwrap_or_default();
             let (length, place, share) =
@@ -248,32 +239,19 @@ impl Levels {
             let fix = "Give the whole shot the same grade.";
             Finding::new("max_blown", Severity::Warn, message, fix).during(span)
         };
-        stretches(picture, is_past(REGRADED_BLOWN)).into_iter().filter(is_new).map(finding).collect()
+        for span in regraded.chain(plainly).filter(lasts) {
+            let is_about_it =
+                |it: &Finding| it.kind == "max_blown" && it.start < Some(span.end) && it.end > Some(span.start);
+            if !findings.iter().any(|it| is_about_it(it) && it.severity > Severity::Note) {
+                findings.retain(|it| !is_about_it(it));
+                findings.push(finding(span));
+            }
+        }
     }
 }
 
 fn stretches(picture: &Picture, is_wanted: impl Fn(usize, &FrameStats) -> bool) -> Vec<Span> {
     Span::merged(picture.runs(is_wanted).into_iter().map(|run| picture.span(run)), JOINED_S)
-}
-
-/// Whether the frames start or end with a step in the grade of footage that goes on.
-fn is_regraded(picture: &Picture, frames: Range<usize>) -> bool {
-    let usual_luma = picture.median(frames.clone(), |frame| Some(frame.tones.luma)).unwrap_or_default();
-    let steps = |inside: usize, outside: usize| {
-        let (own, other) = (&picture.frames.get(inside)?.tones, &picture.frames.get(outside)?.tones);
-        let is_step =
-            (own.luma - other.luma).abs() >= REGRADED_LUMA || other.contrast >= REGRADED_CONTRAST * own.contrast;
-        // A wipe or a fade to a slide is only on its way to the stretch's own level.
-        let has_arrived = (own.luma - usual_luma).abs() < REGRADED_LUMA / 2.0;
-        let is_same = picture.frames[inside.max(outside)].change.edge_correlation >= REGRADED_CORRELATION;
-        let is_footage = other.is_photographic() || picture.shots().material_at(outside) == Material::Filmed;
-        Some(is_step && has_arrived && is_same && is_footage)
-    };
-    let moving = picture.frames[frames.clone()].iter().filter(|frame| !frame.change.is_quiet()).count();
-    let ends = [steps(frames.start, frames.start.wrapping_sub(1)), steps(frames.end - 1, frames.end)];
-    let is_kept = |frame: usize| picture.frames[frame].change.edge_correlation >= REGRADED_STILL_CORRELATION;
-    moving as f32 >= REGRADED_MOVING * frames.len() as f32 && ends.contains(&Some(true))
-        || ends == [Some(true); 2] && is_kept(frames.start) && is_kept(frames.end)
 }
 
 fn is_clipped_footage(frame: &FrameStats, material: Material) -> bool {
@@ -360,5 +338,20 @@ mod tests {
             Vec::from_iter(fixture(picture).row::<Levels>().findings.into_iter().map(|it| (it.severity, it.start)))
         };
         assert_eq!([kinds(1), kinds(2)], [vec![(Warn, Some(0.8))], vec![]]);
+    }
+
+    #[test]
+    fn a_burn_out_is_one_warning_however_its_share_of_white_wanders() {
+        let found = |shares: [f32; 2], lift: f32| {
+            let reel = Reel::new().pan(1, 20).pan_with(1, 50, |_, frame| frame.grade(1.0, lift)).pan(1, 20);
+            let mut picture = reel.picture();
+            for (nth, frame) in picture.frames[20..70].iter_mut().enumerate() {
+                frame.tones.blown = shares[usize::from((5..45).contains(&nth))];
+            }
+            Vec::from_iter(fixture(picture).row::<Levels>().findings.into_iter().map(|it| (it.severity, it.start)))
+        };
+        assert_eq!([found([0.15; 2], 50.0), found([0.3, 0.4], 50.0)], [[(Warn, Some(0.8))]; 2]);
+        let a_window_comes_into_view = found([0.15; 2], 0.0);
+        assert_eq!(a_window_comes_into_view, []);
     }
 }

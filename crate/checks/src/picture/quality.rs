@@ -31,10 +31,9 @@ const GROSS_S: f64 = 5.0;
 
 /// Finds the blocks that an encoder leaves when it has too few bits, a shot that is out of focus throughout, and
 /// stretches of much lower resolution than the rest, such as a preview or proxy that was never replaced. Plain blocks
-/// warn, and gross ones fail; the older codecs are allowed twice as much. Fainter blocks warn in footage with
-/// next to no bitrate. Shallow focus, motion blur, graphics, and a
-/// blurred ground behind a title are no fault. A video that is equally soft throughout has nothing to be compared with,
-/// and is not reported.
+/// warn, and gross ones fail; the older codecs are allowed twice as much. Fainter blocks warn in footage with next to no
+/// bitrate. Shallow focus, motion blur, graphics, and a blurred ground behind a title are no fault. A video that is
+/// equally soft throughout has nothing to be compared with, and is not reported.
 ///
 /// Example: "The picture has much lower resolution for 2 s from 0:04.000: it has 38% of the detail of the same shot."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]

@@ -8,9 +8,11 @@ use crate::check::prelude::*;
 
 /// A hitch of these seconds is seen in any motion.
 const PLAIN_HITCH_S: f64 = 0.2;
-/// One of three frames and these seconds is seen if the picture then leaps, or moves by these levels a frame.
+/// One of three frames and these seconds is seen if the picture moves by these levels a frame.
 const BRIEF_HITCH_S: f64 = 0.095;
 const BRIEF_HITCH_SPEED: f32 = 0.5;
+/// If it then leaps, these seconds are enough: four frames at 50 a second.
+const LEAPING_HITCH_S: f64 = 0.075;
 /// A shorter one is worth a note at this speed.
 const LONE_REPEAT_SPEED: f32 = 1.5;
 /// Footage that is held for these seconds before a cut has run out. A briefer hold is a way to end a shot.
@@ -24,7 +26,7 @@ const LURCH_FRAMES: usize = 4;
 const LURCHES: usize = 5;
 
 /// Finds frames that repeat within motion, so that the picture hitches: the render dropped frames, or a recording could
-/// not keep up. A hitch that a viewer would see warns, and 8 or more that take a tenth of the running time fail. A lone
+/// not keep up. A hitch that a viewer would see warns, and 8 or more plain ones that take a tenth of the running time fail. A lone
 /// repeated frame is a note, as is a cadence, such as 25 frames a second shown at 30 or animation on twos. Footage that
 /// sticks again and again, or is held so that it changes only one to five times a second, warns. Graphics and screens may
 /// pause. Stills long enough for `picture.frozen` are left to it.
@@ -62,9 +64,10 @@ impl Check for Stutter {
                 && !span.lasts(frozen.shortest_s())
                 && is_undeclared(span, &excuses)
         });
-        let seen: Vec<Span> = hitches.iter().filter(|hitch| is_seen(hitch, span_of(hitch))).map(span_of).collect();
-        let is_gross = seen.len() >= GROSS_HITCHES
-            && total_seconds(seen) >= GROSS_SHARE * picture.span(0..picture.frames.len()).seconds();
+        let is_plain = |hitch: &&Repeat| hitch.kind != RepeatKind::Faint && is_seen(hitch, span_of(hitch));
+        let plain: Vec<Span> = hitches.iter().filter(is_plain).map(span_of).collect();
+        let is_gross = plain.len() >= GROSS_HITCHES
+            && total_seconds(plain) >= GROSS_SHARE * picture.span(0..picture.frames.len()).seconds();
         let findings = hitches.iter().map(|hitch| {
             let size = match is_seen(hitch, span_of(hitch)) {
                 true if is_gross => Severity::Fail,
@@ -96,8 +99,9 @@ fn is_seen(hitch: &Repeat, span: Span) -> bool {
     if hitch.kind == RepeatKind::BeforeCut {
         return span.lasts(RUN_OUT_S);
     }
-    let is_marked = hitch.catches_up || hitch.speed >= BRIEF_HITCH_SPEED;
-    hitch.frames.len() > 2 && (span.lasts(PLAIN_HITCH_S) || span.lasts(BRIEF_HITCH_S) && is_marked)
+    let is_marked = hitch.catches_up && span.lasts(LEAPING_HITCH_S)
+        || hitch.speed >= BRIEF_HITCH_SPEED && span.lasts(BRIEF_HITCH_S);
+    hitch.frames.len() > 2 && (span.lasts(PLAIN_HITCH_S) || is_marked)
 }
 
 fn is_undeclared(span: Span, excuses: &[Span]) -> bool {
@@ -200,7 +204,7 @@ mod tests {
                     50 | 52 => (0.15, 1.0, 0.1),
                     51 => (0.1, 0.8, 0.1),
                     53..64 => (0.01, 0.5, 0.01),
-                    64 => (leap, leap_peak, 0.5),
+                    64 => (leap, leap_peak, leap * 2.0 / 3.0),
                     _ => (0.3, 4.0, 0.2),
                 };
                 change.cell_peak = 4.0 * change.block_peak;
@@ -262,21 +266,6 @@ mod tests {
     }
 
     #[test]
-    fn two_repeats_that_the_encoder_refines_are_a_hitch_if_the_picture_then_leaps() {
-        let severities = |leap: f32| {
-            let mut picture = Reel::new().pan(1, 72).picture();
-            let usual = picture.frames[49].change;
-            for (frame, motion, peak) in [(50, 0.28, 0.12), (51, 0.25, 0.15), (52, leap, 1.0)] {
-                let change = &mut picture.frames[frame].change;
-                (change.motion, change.cell_peak) = (motion * usual.motion, peak * usual.cell_peak);
-                (change.block_peak, change.block_mean[0]) = (1.0, 0.2);
-            }
-            Vec::from_iter(fixture(picture).row::<Stutter>().findings.iter().map(|finding| finding.severity))
-        };
-        assert_eq!([severities(2.0), severities(1.0)], [vec![Warn], vec![]]);
-    }
-
-    #[test]
     fn a_hitch_is_found_just_before_a_cut() {
         let mut picture = Reel::new().pan(1, 50).hold(6).pan(1, 3).pan(2, 30).picture();
         for (frame, times) in [(56, 3.0), (57, 0.4), (58, 0.4)] {
@@ -299,5 +288,25 @@ mod tests {
     fn a_plain_picture_that_stalls_again_and_again_at_one_speed_is_found() {
         let reel = (0..3).fold(Reel::new(), |reel, nth| reel.slide(280 * nth, 40, 7).hold(8));
         assert_eq!(reel.slide(840, 40, 7).fixture().row::<Stutter>().findings[0].occurrences.len(), 3);
+    }
+
+    /// A speaker who hardly moves, under an encoder's rhythm. From frame 50, so many times the usual mean and peak.
+    fn slow_footage(changes: &[(f32, f32)]) -> Vec<(Severity, Option<f64>)> {
+        let mut picture = Reel::new().pan(1, 100).picture();
+        for (index, frame) in picture.frames.iter_mut().enumerate().skip(1) {
+            let rhythm = [1.15, 0.9, 1.0, 0.95][index % 4];
+            let (mean, peak) = index.checked_sub(50).and_then(|at| changes.get(at)).map_or((rhythm, rhythm), |it| *it);
+            let change = &mut frame.change;
+            (change.motion, change.cell_peak, change.block_peak) = (0.3 * mean, 30.0 * peak, 4.0 * peak);
+            (change.block_mean, change.smoothness) = ([0.17 * mean, 0.27, 0.35, 0.42], 0.3);
+        }
+        Vec::from_iter(fixture(picture).row::<Stutter>().findings.iter().map(|it| (it.severity, it.start)))
+    }
+
+    #[test]
+    fn dropped_frames_are_found_in_slow_footage_though_the_encoder_refines_the_repeats() {
+        assert_eq!(slow_footage(&[(0.6, 0.13), (0.35, 0.12), (1.7, 1.8)]), [(Warn, Some(1.96))]);
+        let eases = [0.7, 0.45, 0.25, 0.15, 0.15, 0.25, 0.45, 0.7].map(|share: f32| (share.max(0.4), share));
+        assert_eq!([slow_footage(&[]), slow_footage(&eases)], [[]; 2]);
     }
 }

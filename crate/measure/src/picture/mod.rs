@@ -22,7 +22,7 @@ use vera_model::Fault;
 pub use self::change::Change;
 pub use self::detail::Detail;
 pub use self::events::{
-    BlankRun, Jerky, KeyReason, Material, Repeat, RepeatKind, Setting, Shots, Still, Stop, Stray, StrayKind,
+    BlankRun, Jerky, KeyReason, Lull, Material, Repeat, RepeatKind, Setting, Shots, Still, Stop, Stray, StrayKind,
 };
 pub use self::fill::Fill;
 pub use self::margins::Margins;

@@ -66,8 +66,7 @@ impl Look {
 }
 
 fn is_white_on_a_ground(picture: &Picture, frame: usize) -> bool {
-    picture.frames[frame].tones.white_point > DULL_WHITE
-        && picture.colours.get(frame).is_some_and(|colours| colours.dominant[0].percent >= GROUND_PERCENT)
+    picture.frames[frame].tones.white_point > DULL_WHITE && picture.dominant(frame).percent >= GROUND_PERCENT
 }
 
 pub fn findings(cx: &Context, picture: &Picture, min_s: f64) -> Vec<Finding> {

@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use super::Material;
-use crate::colours::Swatch;
 use crate::picture::change::REACH;
 use crate::picture::{Fill, Picture};
 
@@ -31,6 +30,10 @@ const SAME_CONTRAST: f32 = 0.15;
 const FAINTEST_CONTRAST: f32 = 0.02;
 /// A frame as faint, right after a step of these levels, is the encoder's trace of the picture before.
 const TRACE_STEP: f32 = 20.0;
+/// A screen with this share shaded shows windows or a page. Type and shapes can be as ruled, and have less.
+const WINDOW_SHADED: f32 = 0.1;
+/// While a page loads it is black, white or grey: its primaries are within these levels.
+const NEUTRAL_LEVELS: u8 = 60;
 /// A flash at a cut lasts these seconds at most, and has every primary at this level.
 const FLASH_S: f64 = 0.21;
 const FLASH_LEVEL: u8 = 225;
@@ -80,6 +83,7 @@ impl Picture {
         let fades_out = self.fades_in(run.start, (0..run.start).rev());
         let fades = fades_out || self.fades_in(run.end - 1, run.end..self.frames.len());
         let is_graphic = |frame: usize| !self.shots().material_at(frame).is_footage();
+        let is_neutral = middle.colour.iter().all(|a| middle.colour.iter().all(|b| a.abs_diff(*b) <= NEUTRAL_LEVELS));
         match (before, after) {
             (None, None) => Setting::Throughout,
             (Some(before), Some(after)) if !fades && self.is_same_picture(before, after) => {
@@ -91,6 +95,7 @@ impl Picture {
                     Setting::Gap
                 }
             }
+            (Some(before), Some(after)) if !fades && self.is_same_window(before, after) => Setting::Blink,
             _ if middle.has_overlay && !fades && before.and(after).is_some() => Setting::UnderOverlay,
             (Some(before), Some(after)) if is_ground && !fades && !is_graphic(before) && !is_graphic(after) => {
                 Setting::Blink
@@ -101,6 +106,9 @@ impl Picture {
             _ if is_ground => Setting::Ground,
             (None, _) => Setting::Head,
             (_, None) => Setting::Tail,
+            (Some(before), Some(after)) if !is_neutral && self.shows_a_window(before) && self.shows_a_window(after) => {
+                Setting::Gap
+            }
             (Some(before), Some(after)) if !middle.is_black() && is_graphic(before) && is_graphic(after) => {
                 if self.has_ground(after, self.dominant(before).colour) { Setting::Blink } else { Setting::Ground }
             }
@@ -140,10 +148,6 @@ impl Picture {
         frame > 0 && stats.tones.contrast < FAINTEST_CONTRAST && stats.change.block_mean[0] >= TRACE_STEP
     }
 
-    fn dominant(&self, frame: usize) -> Swatch {
-        self.colours.get(frame).map(|colours| colours.dominant[0]).unwrap_or_default()
-    }
-
     fn has_ground(&self, frame: usize, colour: [u8; 3]) -> bool {
         let ground = self.dominant(frame);
         Material::of(&self.frames[frame]) != Material::Filmed
@@ -156,6 +160,15 @@ impl Picture {
         (a.hash ^ b.hash).count_ones() <= SAME_HASH_BITS
             && (a.tones.contrast - b.tones.contrast).abs() <= SAME_CONTRAST * a.tones.contrast
             && a.tones.contrast >= FAINTEST_CONTRAST
+    }
+
+    fn shows_a_window(&self, frame: usize) -> bool {
+        self.shots().material_at(frame) == Material::Screen && self.frames[frame].tones.shaded >= WINDOW_SHADED
+    }
+
+    /// Its contents may have moved on meanwhile.
+    fn is_same_window(&self, a: usize, b: usize) -> bool {
+        self.shows_a_window(a) && self.shows_a_window(b) && self.keeps_its_tones(&(a..b))
     }
 
     fn is_flash(&self, run: &Range<usize>, fill: Fill) -> bool {

@@ -3,6 +3,7 @@
 mod blanks;
 mod cuts;
 mod jerks;
+mod lulls;
 mod motion;
 mod motion_graphics;
 mod repeats;
@@ -16,11 +17,13 @@ use vera_model::{Span, statistics};
 
 pub use self::blanks::{BlankRun, Setting};
 pub use self::jerks::Jerky;
+pub use self::lulls::Lull;
 pub use self::repeats::{Repeat, RepeatKind};
 pub use self::shots::{Material, Shots};
 pub use self::stills::{Still, Stop};
 pub use self::strays::{Stray, StrayKind};
 use super::{FrameStats, Picture};
+use crate::colours::Swatch;
 
 /// Key frames for a change of picture are at least these seconds apart.
 const KEY_FRAME_GAP_S: f64 = 1.0;
@@ -56,6 +59,11 @@ impl Picture {
     /// The median of a value, over those of these frames that exist and have one.
     pub fn median(&self, frames: Range<usize>, value: impl Fn(&FrameStats) -> Option<f32>) -> Option<f32> {
         median(frames.filter_map(|frame| value(self.frames.get(frame)?)))
+    }
+
+    /// The frame's commonest colour.
+    pub fn dominant(&self, frame: usize) -> Swatch {
+        self.colours.get(frame).map(|colours| colours.dominant[0]).unwrap_or_default()
     }
 
     /// Each unbroken run of the frames that `is_wanted` picks.

@@ -45,9 +45,9 @@ const DISSOLVE_BLOCK_SHARE: f32 = 0.8;
 const GLIDE_SMOOTHNESS: f32 = 0.9;
 /// It covers this share of the frame. A head that turns is as smooth, and covers less.
 const GLIDE_EXTENT: f32 = 0.3;
-/// A pointer covers under this share of the frame, and changes a cell by these levels.
-const POINTER_EXTENT: f32 = 0.015;
-const POINTER_PEAK: f32 = 50.0;
+/// A hard edge that moves changes a cell by these levels. A pointer has one, and covers under this share of the frame.
+pub(super) const HARD_PEAK: f32 = 50.0;
+pub(super) const POINTER_EXTENT: f32 = 0.015;
 /// A shot rests often when its other pauses take this share of the time within these seconds of the hold.
 const RESTING_SHARE: f64 = 0.35;
 const RESTING_REACH_S: f64 = 8.0;
@@ -96,7 +96,7 @@ pub struct Surroundings {
 impl Surroundings {
     /// Whether all that moves, on either side, is something small and hard-edged, such as a pointer or a caret.
     pub fn is_pointer(&self) -> bool {
-        [self.before, self.after].iter().any(|side| side.extent < POINTER_EXTENT && side.peak >= POINTER_PEAK)
+        [self.before, self.after].iter().any(|side| side.extent < POINTER_EXTENT && side.peak >= HARD_PEAK)
     }
 
     /// Whether the picture leaps ahead and moves on, as it does when time has run on behind the hold.

@@ -2,12 +2,13 @@
 //!
 //! A repeat is a dip: frames with a small share of the motion before them, after which the motion is back. Where the
 //! shot has others like it, that is its cadence. A lone one in unbroken footage is a hitch. Graphics and drawn animation
-//! pause by design, so theirs is a hitch only if the picture then leaps ahead.
+//! pause by design, so theirs is a hitch only if the picture then leaps ahead. Hitches that are too faint
+//! for these rules are found among the [lulls](super::lulls).
 
 use std::collections::VecDeque;
 use std::ops::Range;
 
-use super::motion::{LEAP_RATIO, Surroundings};
+use super::motion::Surroundings;
 use super::{Material, median};
 use crate::picture::{Change, Picture};
 
@@ -18,8 +19,7 @@ const LEAST_SPEED: f32 = 0.05;
 const LEAST_PEAK: f32 = 6.0;
 /// Each repeated frame has under this share of that speed, or of that peak.
 const DIP_SHARE: f32 = 0.4;
-/// The quietest of them has under this share of the speed, and no cell that differs by these levels. An encoder is still
-/// refining two repeats, so those may have that share of the peak instead.
+/// The quietest of them has under this share of the speed, and no cell that differs by these levels.
 const FLOOR_SHARE: f32 = 0.2;
 const FLOOR_PEAK: f32 = 12.0;
 /// A hold of this many repeats must be at the encoder's floor, as a subject that keeps still is not: under these
@@ -45,8 +45,6 @@ const DEAD_SHARE: f32 = 0.12;
 const PLAIN_SPEED: f32 = 0.4;
 /// Nor does slower footage fall to this share of its peak on both sides, and stay there.
 const STARK_SHARE: f32 = 0.06;
-/// Footage has skipped frames when it falls to this share of its peak, and then leaps.
-const SKIPPED_SHARE: f32 = 0.25;
 /// Between a leap and a cut that comes within these seconds, slow frames pass for repeats, and tell nothing.
 const TOO_BRIEF_S: f64 = 0.15;
 /// Any picture that leaps by this many times its speed has lost frames.
@@ -58,6 +56,8 @@ pub enum RepeatKind {
     Cadence,
     /// Motion sticks, and goes on.
     Hitch,
+    /// Frames were dropped, but only the network can tell.
+    Faint,
     /// Footage is held up to a cut, or up to a leap that is as large as one.
     BeforeCut,
 }
@@ -95,11 +95,30 @@ impl Picture {
             // A change of rate loses no frame, so none of its holds ends in a leap.
             let fault = self.fault(frames, &around).filter(|_| beat.is_none() || around.leap >= PLAIN_LEAP);
             let Some(kind) = fault else { return beat.map(|_| cadence) };
-            let catches_up = around.catches_up() || self.skips(frames, &around);
+            let catches_up = around.catches_up();
             let may_be_meant = self.pauses_by_design(frames, &around);
             Some(Repeat { kind, speed: around.before.speed, catches_up, may_be_meant, ..cadence })
         };
-        dips.iter().enumerate().filter_map(repeat).collect()
+        let mut repeats: Vec<Repeat> = dips.iter().enumerate().filter_map(repeat).collect();
+        for frames in self.dropped_frames() {
+            if touching(&dips, &frames, |dip| dip)
+                .all(|index| self.beat(&dips, index).is_none_or(|longest| frames.len() > longest))
+            {
+                self.add_dropped(frames, &mut repeats);
+            }
+        }
+        repeats
+    }
+
+    fn add_dropped(&self, frames: Range<usize>, repeats: &mut Vec<Repeat>) {
+        let touched = touching(repeats, &frames, |repeat| &repeat.frames);
+        if let Some(known) = repeats[touched.clone()].iter_mut().find(|repeat| repeat.kind == RepeatKind::Hitch) {
+            known.catches_up = true;
+            return;
+        }
+        let around = self.surroundings(&frames);
+        let (speed, may_be_meant) = (around.before.speed, self.pauses_by_design(&frames, &around));
+        repeats.splice(touched, [Repeat { frames, kind: RepeatKind::Faint, speed, catches_up: true, may_be_meant }]);
     }
 
     fn dips(&self) -> Vec<Range<usize>> {
@@ -139,9 +158,8 @@ impl Picture {
         let share = if self.shots().material_at(start - 1).is_footage() { LONG_FLOOR_SHARE } else { 0.0 };
         let long_floor = (share * peak).clamp(LONG_FLOOR_PEAK, FLOOR_PEAK);
         let most_peak = if held.len() >= LONG_REPEATS { long_floor } else { FLOOR_PEAK };
-        let is_low_enough = floor(|it| it.motion) < FLOOR_SHARE * speed
-            || held.len() == 2 && floor(|it| it.cell_peak) < FLOOR_SHARE * peak;
-        let is_held = is_low_enough && floor(|it| it.cell_peak) < most_peak.min(DIP_SHARE * peak);
+        let is_held =
+            floor(|it| it.motion) < FLOOR_SHARE * speed && floor(|it| it.cell_peak) < most_peak.min(DIP_SHARE * peak);
         let next = self.frames.get(end)?;
         let is_blank = self.frames[start - 1].fill.is_some() || next.fill.is_some();
         (is_held && next.change.motion >= RESUMED_SHARE * speed && !is_blank).then_some(end)
@@ -157,14 +175,6 @@ impl Picture {
         let alike = others.filter(|other| is_brief(other) && 2 * (other.len() - 1) >= dip.len() - 1);
         let is_cadence = is_brief(dip) && alike.clone().count() >= CADENCE_OTHERS;
         alike.map(|other| other.len()).max().filter(|_| is_cadence)
-    }
-
-    /// Whether footage falls nearly still and then leaps, by less than [`Surroundings::catches_up`] asks.
-    fn skips(&self, frames: &Range<usize>, Surroundings { before, after, .. }: &Surroundings) -> bool {
-        frames.len() > 2
-            && self.noise_in(frames) <= SKIPPED_SHARE * before.peak
-            && after.is_abrupt
-            && self.frames[frames.end].change.motion >= LEAP_RATIO * (before.speed + after.speed) / 2.0
     }
 
     fn fault(&self, frames: &Range<usize>, around: &Surroundings) -> Option<RepeatKind> {
@@ -185,7 +195,7 @@ impl Picture {
         let is_stark =
             frames.len() > LONG_REPEATS && self.noise_in(frames) <= STARK_SHARE * before.peak.min(after.peak);
         let is_hitch = match material {
-            _ if is_fluid_footage && (self.skips(frames, around) || around.leap >= PLAIN_LEAP) => true,
+            _ if is_fluid_footage && around.leap >= PLAIN_LEAP => true,
             _ if is_fluid_footage => {
                 is_dead && (around.catches_up() || (before.speed >= PLAIN_SPEED || is_stark) && resumes)
             }
@@ -194,4 +204,9 @@ impl Picture {
         };
         is_hitch.then_some(RepeatKind::Hitch)
     }
+}
+
+/// Those of the items, which are in order and apart, that share a frame with `frames`.
+fn touching<T>(items: &[T], frames: &Range<usize>, of: impl Fn(&T) -> &Range<usize>) -> Range<usize> {
+    items.partition_point(|it| of(it).end <= frames.start)..items.partition_point(|it| of(it).start < frames.end)
 }
