@@ -5,7 +5,7 @@
 Whatever the videos hold is taken to be no fault, so leave out any that stutter. Frames are dropped from excerpts of them,
 at several sizes, speeds and qualities, and others are retimed to pause by design. It needs FFmpeg, NumPy and
 scikit-learn, and takes about half an hour for eighty videos.
-docs/picture.md says what the committed weights were fitted to.
+docs/accuracy.md says what the committed weights were fitted to.
 """
 import json
 import subprocess

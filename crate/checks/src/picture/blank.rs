@@ -93,13 +93,16 @@ impl Blank {
             Setting::Fade => (IN_A_FADE_S, ", inside a fade", "Shorten the fade, unless it is meant."),
             Setting::FadeAfterCut => (BEFORE_A_FADE_S, ", from a cut until the next shot fades in", TRIM),
             Setting::UnderOverlay => (UNDER_AN_OVERLAY_S, ", with only a logo or caption left on screen", CLOSE),
-            Setting::Ground | Setting::Blink | Setting::Flash if is_strict && !is_head && !is_tail => {
+            Setting::Ground | Setting::Blink | Setting::BetweenWindows | Setting::Flash
+                if is_strict && !is_head && !is_tail =>
+            {
                 (gap_s, "", CLOSE)
             }
             Setting::Ground => {
                 (AS_A_GROUND_S, ", between graphics", "Bring the next graphic in sooner, unless it is meant.")
             }
             Setting::Blink => (IN_PART_S, ", and then the same scene is back", CLOSE),
+            Setting::BetweenWindows => (IN_PART_S, ", in a recorded screen", TRIM),
             Setting::Flash => (AT_AN_END_S, ", as a flash at a cut", TRIM),
             Setting::Gap => (gap_s, "", CLOSE),
         };
@@ -264,11 +267,11 @@ mod tests {
             })
         };
         let found = |colour, rows| {
-            let mut picture = page(page(Reel::new(), 8, 10).fill(colour, 8), rows, 160).picture();
+            let mut picture = page(page(Reel::new(), 8, 10).fill(colour, 15), rows, 160).picture();
             picture.frames.iter_mut().filter(|frame| frame.fill.is_none()).for_each(|frame| frame.tones.shaded = 0.15);
             Vec::from_iter(fixture(picture).row::<Blank>().findings.iter().map(|it| (it.severity, it.start)))
         };
         assert_eq!([found(WHITE, 8), found([0, 177, 64], 3)], [[(Warn, Some(1.0))]; 2]);
-        assert_eq!(found(WHITE, 3), [(Note, Some(1.0))]);
+        assert_eq!([found(WHITE, 3), found(BLACK, 8)], [[(Note, Some(1.0))], [(Fail, Some(1.0))]]);
     }
 }

@@ -290,12 +290,15 @@ mod tests {
         assert_eq!(reel.slide(840, 40, 7).fixture().row::<Stutter>().findings[0].occurrences.len(), 3);
     }
 
-    /// A speaker who hardly moves, under an encoder's rhythm. From frame 50, so many times the usual mean and peak.
-    fn slow_footage(changes: &[(f32, f32)]) -> Vec<(Severity, Option<f64>)> {
-        let mut picture = Reel::new().pan(1, 100).picture();
+    /// A speaker who hardly moves, under an encoder's rhythm. From each start, so many times the usual mean and peak.
+    fn slow_footage(starts: &[usize], changes: &[(f32, f32)]) -> Vec<(Severity, Option<f64>)> {
+        let mut picture = Reel::new().pan(1, 50 + starts[starts.len() - 1]).picture();
         for (index, frame) in picture.frames.iter_mut().enumerate().skip(1) {
             let rhythm = [1.15, 0.9, 1.0, 0.95][index % 4];
-            let (mean, peak) = index.checked_sub(50).and_then(|at| changes.get(at)).map_or((rhythm, rhythm), |it| *it);
+            let (mean, peak) = starts
+                .iter()
+                .find_map(|start| changes.get(index.checked_sub(*start)?))
+                .map_or((rhythm, rhythm), |it| *it);
             let change = &mut frame.change;
             (change.motion, change.cell_peak, change.block_peak) = (0.3 * mean, 30.0 * peak, 4.0 * peak);
             (change.block_mean, change.smoothness) = ([0.17 * mean, 0.27, 0.35, 0.42], 0.3);
@@ -305,8 +308,15 @@ mod tests {
 
     #[test]
     fn dropped_frames_are_found_in_slow_footage_though_the_encoder_refines_the_repeats() {
-        assert_eq!(slow_footage(&[(0.6, 0.13), (0.35, 0.12), (1.7, 1.8)]), [(Warn, Some(1.96))]);
+        assert_eq!(slow_footage(&[50], &[(0.6, 0.13), (0.35, 0.12), (1.7, 1.8)]), [(Warn, Some(1.96))]);
         let eases = [0.7, 0.45, 0.25, 0.15, 0.15, 0.25, 0.45, 0.7].map(|share: f32| (share.max(0.4), share));
-        assert_eq!([slow_footage(&[]), slow_footage(&eases)], [[]; 2]);
+        assert_eq!([slow_footage(&[50], &[]), slow_footage(&[50], &eases)], [[]; 2]);
+    }
+
+    #[test]
+    fn faint_hitches_only_warn_however_many() {
+        let hitch = [&[(0.6, 0.13)], &[(0.3, 0.1); 7][..], &[(3.0, 3.5)]].concat();
+        let found = slow_footage(&[30, 90, 150, 210, 270, 330, 390, 450], &hitch);
+        assert!(matches!(found[..], [(Warn, _)]), "{found:?}");
     }
 }

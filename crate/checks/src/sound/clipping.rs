@@ -2,8 +2,8 @@ mod blurred;
 mod ceiling;
 mod stretches;
 
-use vera_measure::sound::{Sound, TICKS_A_SECOND, decibels};
-use vera_model::span::total_seconds;
+use vera_measure::sound::{BLOCKS_A_TICK, Sound, TICKS_A_SECOND, decibels};
+use vera_model::span::{overlaps, total_seconds};
 use vera_model::timeline::Timeline;
 
 use self::blurred::{Blurred, blurred};
@@ -54,7 +54,8 @@ impl Check for Clipping {
             }
         }
         for Blurred { span, share, .. } in blurred(sound) {
-            for (second, percent) in clipped.iter_mut().enumerate().skip((span.start - sound.span.start) as usize) {
+            let first = sound.block_at(span.start) / (BLOCKS_A_TICK * TICKS_A_SECOND);
+            for (second, percent) in clipped.iter_mut().enumerate().skip(first) {
                 let Some(part) = span.overlap(sound.seconds(second..second + 1)) else { break };
                 *percent = percent.max((100.0 * share * part.seconds()) as f32);
             }
@@ -65,14 +66,11 @@ impl Check for Clipping {
 
     fn judge(&self, cx: &Context) -> Result<Outcome, Skip> {
         let sound = measured(cx)?;
-        let flattened = stretches(sound).map(|stretch| self.flattened(sound, &stretch));
-        let piled = blurred(sound).map(|Blurred { span, level, .. }| Clipped {
-            span,
-            level,
-            flats: 0,
-            severity: Severity::Warn,
-        });
-        let mut clipped: Vec<Clipped> = flattened.chain(piled).collect();
+        let mut clipped: Vec<Clipped> = stretches(sound).map(|stretch| self.flattened(sound, &stretch)).collect();
+        let heard = Span::merged(clipped.iter().filter(|it| it.severity > Severity::Note).map(|it| it.span), 0.0);
+        let is_new = |it: &Blurred| total_seconds(overlaps(&heard, it.span)) < it.span.seconds() / 2.0;
+        let piled = |Blurred { span, level, .. }| Clipped { span, level, flats: None, severity: Severity::Warn };
+        clipped.extend(blurred(sound).filter(is_new).map(piled));
         clipped.sort_by(|a, b| a.span.start.total_cmp(&b.span.start));
         let clipped_s = total_seconds(Span::merged(clipped.iter().map(|it| it.span), 0.0));
         clipped.dedup_by(|next, last| last.takes_in(next));
@@ -84,8 +82,8 @@ struct Clipped {
     span: Span,
     /// The amplitude of the ceiling.
     level: f32,
-    /// How many peaks were seen to be flat.
-    flats: usize,
+    /// How many peaks are flat, where they can be counted.
+    flats: Option<usize>,
     severity: Severity,
 }
 
@@ -98,9 +96,10 @@ impl Clipped {
     fn takes_in(&mut self, next: &Clipped) -> bool {
         let joins = next.span.start - self.span.end < MERGE_S && next.is_full_scale() == self.is_full_scale();
         if joins {
-            self.level = if next.flats > self.flats { next.level } else { self.level };
+            self.level = if next.span.seconds() > self.span.seconds() { next.level } else { self.level };
             self.span.end = self.span.end.max(next.span.end);
-            (self.flats, self.severity) = (self.flats + next.flats, self.severity.max(next.severity));
+            self.flats = self.flats.zip(next.flats).map(|(a, b)| a + b);
+            self.severity = self.severity.max(next.severity);
         }
         joins
     }
@@ -125,13 +124,13 @@ impl Clipping {
             share if share >= AUDIBLE_SHARE && flats >= AUDIBLE_FLATS * sound.channels.min(2) as f32 => Severity::Warn,
             _ => Severity::Note,
         };
-        Clipped { span, level: stretch.level(), flats: flats as usize, severity }
+        Clipped { span, level: stretch.level(), flats: Some(flats as usize), severity }
     }
 
     fn finding(&self, cx: &Context, clipped: &Clipped) -> Finding {
         let Clipped { span, flats, severity, .. } = *clipped;
         let (length, place) = (phrase::seconds(span.seconds().max(0.01)), cx.place(span.start));
-        let peaks = if flats == 0 { "its peaks".to_owned() } else { phrase::count(flats, "peak") };
+        let peaks = flats.map_or("its peaks".to_owned(), |flats| phrase::count(flats, "peak"));
         let (message, fix) = if clipped.is_full_scale() {
             let message = format!("The sound clips at full scale for {length} from {place}: {peaks} are cut flat.");
             (message, "Turn this part down before the mix's output, or put a limiter there, and export again.")
@@ -237,22 +236,31 @@ mod tests {
         }
     }
 
-    #[test]
-    fn drums_that_overload_warn_and_a_loud_master_or_a_bleep_does_not() {
+    /// Hits twice a second, which are driven into full scale between these times.
+    fn drums(seconds: f32, from: f32, to: f32) -> Vec<f32> {
         let mut noise = noise();
-        let mut hit = |t: f32| (0.1 * wave(70.0, t) + 0.5 * (noise() + noise())) * (t % 0.5 * -9.0).exp();
-        let drums = signal(6.0, |t| 0.45 * hit(t));
-        let mut driven = |from, to| {
-            changed(drums.clone(), from, to, |sample| (sample * 4.5).clamp(-0.93, 0.93) + 0.04 * (noise() + noise()))
-        };
-        let (overload, master) = (driven(2.0, 3.0), driven(0.0, 6.0));
-        let row = stereo(&overload).row::<Clipping>();
+        let hits = signal(seconds, |t| 0.225 * (noise() + noise()) * if t % 0.5 < 0.1 { 1.0 } else { 0.3 });
+        changed(hits, from, to, |sample| (sample * 3.1).clamp(-0.93, 0.93) + 0.04 * (noise() + noise()))
+    }
+
+    #[test]
+    fn drums_that_overload_warn_and_a_loud_master_does_not() {
+        let row = stereo(&drums(6.0, 2.0, 3.0)).row::<Clipping>();
         assert_spans(&row, &[(2.0, 2.6)], 0.11);
         assert!(row.result == RowResult::Warn && row.findings[0].message.contains("its peaks"), "{row:?}");
-        let bleep =
-            mixed(&drums, &signal(6.0, |t| if (2.33..2.47).contains(&t) { 0.95 * wave(1000.0, t) } else { 0.0 }));
-        for samples in [master, bleep] {
-            assert!(worst::<Clipping>(stereo(&samples)) < Some(Severity::Warn));
+        let (master, chorus) = (drums(3.0, 0.0, 3.0), drums(14.0, 8.0, 14.0));
+        assert_eq!([master, chorus].map(|samples| worst::<Clipping>(stereo(&samples))), [None; 2]);
+    }
+
+    #[test]
+    fn a_beep_or_a_kick_near_full_scale_is_no_overload() {
+        let voice = changed(speech(6.0), 0.0, 6.0, |sample| 0.1 * sample);
+        for (hertz, seconds) in [(1000.0, 0.04), (1000.0, 0.1), (1000.0, 0.5), (60.0, 0.05)] {
+            let beep = |t: f32| if (2.35..2.35 + seconds).contains(&t) { 0.95 * wave(hertz, t) } else { 0.0 };
+            let bleeped = mixed(&voice, &signal(6.0, beep));
+            for fixture in [stereo(&bleeped), channels(&[&bleeped, &voice])] {
+                assert_eq!(worst::<Clipping>(fixture), None, "{hertz} Hz for {seconds} s");
+            }
         }
     }
 }

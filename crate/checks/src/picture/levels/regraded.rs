@@ -33,8 +33,8 @@ fn steps(picture: &Picture, frames: &Range<usize>, correlation: f32) -> [bool; 2
         let Some(other) = picture.frames.get(outside).map(|frame| &frame.tones) else { return false };
         let own = &picture.frames[inside].tones;
         let is_step = (own.luma - other.luma).abs() >= LUMA_STEP || other.contrast >= CONTRAST_STEP * own.contrast;
-        // A wipe or a fade to a slide is only on its way to the stretch's own level.
-        let has_arrived = (usual_luma - own.luma) * (own.luma - other.luma).signum() < LUMA_STEP / 2.0;
+        // A wipe or a fade to a slide is only on its way to the stretch's own level, and a flash is far past it.
+        let has_arrived = (own.luma - usual_luma).abs() < LUMA_STEP / 2.0 || correlation >= PLAIN_CORRELATION;
         let is_same = picture.frames[inside.max(outside)].change.edge_correlation >= correlation;
         let is_footage = other.is_photographic() || picture.shots().material_at(outside) == Material::Filmed;
         is_step && has_arrived && is_same && is_footage

@@ -46,12 +46,11 @@ fn by_their_edges(sound: &Sound, mut silences: Vec<Span>) -> impl Iterator<Item 
     let suspected = Span::merged(sound.dropouts.iter().map(|dropout| dropout.span), 0.0);
     silences.retain(|silence| overlaps(&suspected, *silence).next().is_none());
     let is_a_fault = move |Dropout { span, confidence, .. }: &&Dropout| {
-        let is_synthetic = overlaps(&silences, around(*span)).count() >= SYNTHETIC_SILENCES;
-        match is_in_speech(sound, around(*span)) {
-            true if is_synthetic => *confidence >= SYNTHETIC_CONFIDENCE && !CONSONANT_S.contains(&span.seconds()),
-            true if span.lasts(SHORTEST_PAUSE_S) => *confidence >= PAUSE_CONFIDENCE,
-            _ => *confidence >= DROPOUT_CONFIDENCE,
+        let is_spoken = || is_in_speech(sound, around(*span));
+        if overlaps(&silences, around(*span)).count() >= SYNTHETIC_SILENCES && is_spoken() {
+            return *confidence >= SYNTHETIC_CONFIDENCE && !CONSONANT_S.contains(&span.seconds());
         }
+        *confidence >= if span.lasts(SHORTEST_PAUSE_S) && is_spoken() { PAUSE_CONFIDENCE } else { DROPOUT_CONFIDENCE }
     };
     let is_between_clips = |dropout: &Dropout| {
         let near = sound.true_peaks_in(Span::new(dropout.span.start - WORD_S, dropout.span.start + WORD_S));

@@ -1,7 +1,10 @@
 //! Clipping of which a codec has left no flat, so that only the crowding of samples at one level tells.
 
+use std::ops::Range;
+
 use vera_measure::sound::{Crowding, Pile, Sound, TICKS_A_SECOND, lufs};
 use vera_model::Span;
+use vera_model::span::{overlaps, total_seconds};
 use vera_model::statistics::{mean, median};
 
 use super::ceiling::{self, FULL_SCALE};
@@ -16,10 +19,13 @@ const OVER_FLATS: f32 = 10.0;
 /// of all in a second.
 const CROWDED_RATIO: f32 = 1.2;
 const CROWDED_SHARE: f32 = 0.0015;
-/// A tick with this share of its samples at the top is a held note. Clipping as hard has piles or flats.
+/// A part of a tick with this share of its samples at the top is a note or a beep. Clipping as hard has piles or flats.
 const NOTE_SHARE: f32 = 0.19;
-/// An overload is this much louder than the usual second of the programme. A loud master is at its ceiling throughout.
+/// An overload is this much louder than the usual second of the programme.
 const OVERLOAD_LU: f64 = 3.0;
+/// A loud master is at its ceiling for more than these seconds, within so many on each side.
+const LONGEST_OVERLOAD_S: f64 = 3.0;
+const PASSAGE_S: f64 = 15.0;
 const SILENT_LUFS: f64 = -50.0;
 
 pub struct Blurred {
@@ -57,21 +63,32 @@ fn overloads(sound: &Sound) -> Vec<Blurred> {
     let lufs_from =
         |tick: usize| mean(energies.iter().skip(tick).take(TICKS_A_SECOND).map(|it| f64::from(*it))).map(lufs);
     let heard = (0..energies.len()).step_by(TICKS_A_SECOND).filter_map(lufs_from).filter(|level| *level > SILENT_LUFS);
-    let Some(usual_lufs) = median(heard.collect()) else { return Vec::new() };
-    let samples = |share: f32| share * (sound.channels * sound.sample_rate as usize / TICKS_A_SECOND) as f32;
-    let second = |(index, first): (usize, &Crowding)| {
-        let ticks = sound.crowding[index..].iter().take_while(|it| it.tick < first.tick + TICKS_A_SECOND);
-        let (top, below) = ticks.clone().fold((0.0, 0.0), |(top, below), it| (top + it.top, below + it.below));
-        let is_crowded = top >= CROWDED_SHARE * TICKS_A_SECOND as f32
-            && samples(top) >= CROWDED_RATIO * samples(below) + 2.0 * samples(top).sqrt();
-        let last = ticks.clone().filter(|it| it.top > 0.0).last()?.tick;
-        let before = sound.crowding[..index].last().filter(|it| it.tick + 1 == first.tick);
-        let after = sound.crowding.get(index + ticks.clone().count()).filter(|it| it.tick == last + 1);
-        let has_a_note = ticks.chain(before).chain(after).any(|it| it.top >= NOTE_SHARE);
-        let is_overload =
-            first.top > 0.0 && is_crowded && !has_a_note && lufs_from(first.tick)? >= usual_lufs + OVERLOAD_LU;
-        let span = sound.ticks(first.tick..last + 1);
-        is_overload.then(|| Blurred { span, level: 1.0, share: f64::from(top) / (last + 1 - first.tick) as f64 })
+    let least_lufs = median(heard.collect()).map_or(f64::INFINITY, |usual| usual + OVERLOAD_LU);
+    let crowded = crowded_seconds(sound);
+    let all = Span::merged(crowded.iter().map(|(ticks, _)| sound.ticks(ticks.clone())), 0.0);
+    let overload = |(ticks, share): (Range<usize>, f64)| {
+        let span = sound.ticks(ticks.clone());
+        let passage_s = total_seconds(overlaps(&all, Span::new(span.start - PASSAGE_S, span.end + PASSAGE_S)));
+        let is_overload = lufs_from(ticks.start)? >= least_lufs && passage_s <= LONGEST_OVERLOAD_S;
+        is_overload.then_some(Blurred { span, level: 1.0, share })
     };
-    sound.crowding.iter().enumerate().filter_map(second).collect()
+    crowded.into_iter().filter_map(overload).collect()
+}
+
+/// The ticks of each such second from the first to the last that reach the top, and the share of their samples there.
+fn crowded_seconds(sound: &Sound) -> Vec<(Range<usize>, f64)> {
+    let notes: Vec<usize> = sound.crowding.iter().filter(|it| it.densest >= NOTE_SHARE).map(|it| it.tick).collect();
+    let is_beside_a_note = |tick: usize| (tick.saturating_sub(1)..=tick + 1).any(|it| notes.binary_search(&it).is_ok());
+    let crowding: Vec<&Crowding> = sound.crowding.iter().filter(|it| !is_beside_a_note(it.tick)).collect();
+    let samples = |share: f32| share * (sound.channels * sound.sample_rate as usize / TICKS_A_SECOND) as f32;
+    let second = |(index, first): (usize, &&Crowding)| {
+        let ticks = crowding[index..].iter().take_while(|it| it.tick < first.tick + TICKS_A_SECOND);
+        let (top, below) = ticks.clone().fold((0.0, 0.0), |(top, below), it| (top + it.top, below + it.below));
+        let is_crowded = first.top > 0.0
+            && top >= CROWDED_SHARE * TICKS_A_SECOND as f32
+            && samples(top) >= CROWDED_RATIO * samples(below) + 2.0 * samples(top).sqrt();
+        let ticks = first.tick..ticks.filter(|it| it.top > 0.0).last()?.tick + 1;
+        is_crowded.then(|| (ticks.clone(), f64::from(top) / ticks.len() as f64))
+    };
+    crowding.iter().enumerate().filter_map(second).collect()
 }

@@ -56,6 +56,8 @@ pub enum Setting {
     Flash,
     /// Graphics or a cut-out vanish, and the same scene comes back.
     Blink,
+    /// A strong colour is cut into a recorded screen.
+    BetweenWindows,
     /// Footage is missing behind a logo or a caption.
     UnderOverlay,
     Gap,
@@ -95,8 +97,12 @@ impl Picture {
                     Setting::Gap
                 }
             }
-            (Some(before), Some(after)) if !fades && self.is_same_window(before, after) => Setting::Blink,
             _ if middle.has_overlay && !fades && before.and(after).is_some() => Setting::UnderOverlay,
+            (Some(before), Some(after))
+                if !fades && (is_ground || !middle.is_black()) && self.is_same_window(before, after) =>
+            {
+                Setting::Blink
+            }
             (Some(before), Some(after)) if is_ground && !fades && !is_graphic(before) && !is_graphic(after) => {
                 Setting::Blink
             }
@@ -107,7 +113,7 @@ impl Picture {
             (None, _) => Setting::Head,
             (_, None) => Setting::Tail,
             (Some(before), Some(after)) if !is_neutral && self.shows_a_window(before) && self.shows_a_window(after) => {
-                Setting::Gap
+                Setting::BetweenWindows
             }
             (Some(before), Some(after)) if !middle.is_black() && is_graphic(before) && is_graphic(after) => {
                 if self.has_ground(after, self.dominant(before).colour) { Setting::Blink } else { Setting::Ground }

@@ -59,7 +59,7 @@ pub struct Lull {
 }
 
 impl Picture {
-    /// The lulls of filmed shots in which frames were dropped, in order. None overlaps another.
+    /// The lulls of footage in which frames were dropped, in order. None overlaps another.
     pub(super) fn dropped_frames(&self) -> Vec<Range<usize>> {
         let lulls = self.lulls();
         let mut found: Vec<(Range<usize>, f32)> = Vec::new();
@@ -80,7 +80,7 @@ impl Picture {
 
     /// Graphics, games and screens jump by design, and a shot may end on a hold.
     fn is_within_footage(&self, Lull { frames, .. }: &Lull) -> bool {
-        self.shots().material_at(frames.start) == Material::Filmed
+        self.shots().material_at(frames.start).is_footage()
             && !self.is_relit(frames.end)
             && (self.frames[frames.end].change.edge_correlation >= LEAP_CORRELATION || self.keeps_its_tones(frames))
     }

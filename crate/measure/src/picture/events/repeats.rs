@@ -56,7 +56,7 @@ pub enum RepeatKind {
     Cadence,
     /// Motion sticks, and goes on.
     Hitch,
-    /// Frames were dropped, but only the network can tell.
+    /// Frames were dropped, with too little motion or too small a leap to be sure of.
     Faint,
     /// Footage is held up to a cut, or up to a leap that is as large as one.
     BeforeCut,
@@ -76,7 +76,7 @@ pub struct Repeat {
 }
 
 impl Picture {
-    /// In order. Pauses that may be meant are left out.
+    /// In order.
     pub fn repeats(&self) -> Vec<Repeat> {
         let dips = self.dips();
         let repeat = |(index, frames): (usize, &Range<usize>)| {
@@ -112,13 +112,14 @@ impl Picture {
 
     fn add_dropped(&self, frames: Range<usize>, repeats: &mut Vec<Repeat>) {
         let touched = touching(repeats, &frames, |repeat| &repeat.frames);
-        if let Some(known) = repeats[touched.clone()].iter_mut().find(|repeat| repeat.kind == RepeatKind::Hitch) {
+        if let Some(known) = repeats[touched.clone()].iter_mut().find(|repeat| repeat.kind != RepeatKind::Cadence) {
             known.catches_up = true;
             return;
         }
         let around = self.surroundings(&frames);
         let (speed, may_be_meant) = (around.before.speed, self.pauses_by_design(&frames, &around));
-        repeats.splice(touched, [Repeat { frames, kind: RepeatKind::Faint, speed, catches_up: true, may_be_meant }]);
+        let kind = if around.catches_up() && speed >= PLAIN_SPEED { RepeatKind::Hitch } else { RepeatKind::Faint };
+        repeats.splice(touched, [Repeat { frames, kind, speed, catches_up: true, may_be_meant }]);
     }
 
     fn dips(&self) -> Vec<Range<usize>> {
