@@ -31,8 +31,8 @@ const PLAINLY_REGRADED_BLOWN: f64 = 0.25;
 /// too dark, washed out or oversaturated, and signal outside the legal range.
 /// A little past a limit is a note, as a night scene or a bright sky is. Far past it warns, as does a grade that changes
 /// within a shot, or a flat, ungraded shot among graded ones, and 5 s in which next to nothing is left fail. Slides,
-/// screens and a subject on a plain ground are not judged, so a white slide is not blown. Nor is HDR video, since these
-/// limits are for SDR.
+/// screens and a subject on a plain ground are judged only where the same picture is suddenly burnt out, so a white slide
+/// is not blown. HDR video is not judged, since these limits are for SDR.
 ///
 /// Example: "Highlights are blown for 3 s from 0:12.000: 56% of the picture is pure white; 35% is the limit."
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
@@ -353,5 +353,19 @@ mod tests {
         assert_eq!([found([0.15; 2], 50.0), found([0.3, 0.4], 50.0)], [[(Warn, Some(0.8))]; 2]);
         let a_window_comes_into_view = found([0.15; 2], 0.0);
         assert_eq!(a_window_comes_into_view, []);
+    }
+
+    #[test]
+    fn a_screen_that_burns_out_warns_and_one_that_is_dimmed_or_changes_its_theme_does_not() {
+        let found = |usual: [u8; 2], meanwhile: [u8; 2]| {
+            let window = |reel: Reel, [ground, ink]: [u8; 2], frames| {
+                reel.card([ground; 3], frames, move |_, frame| {
+                    (0..6).for_each(|row| frame.rectangle(20..220, 15 + 25 * row..25 + 25 * row, [ink; 3]));
+                })
+            };
+            window(window(window(Reel::new(), usual, 20), meanwhile, 50), usual, 20).found::<Levels>()
+        };
+        assert_eq!(found([50, 20], [255, 110]), [(Warn, 20, 70)]);
+        assert_eq!([found([128, 20], [255, 40]), found([30, 220], [255, 40])], [[]; 2]);
     }
 }

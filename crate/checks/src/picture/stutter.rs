@@ -16,7 +16,7 @@ const LEAPING_HITCH_S: f64 = 0.075;
 /// A shorter one is worth a note at this speed.
 const LONE_REPEAT_SPEED: f32 = 1.5;
 /// Footage that is held for these seconds before a cut has run out. A briefer hold is a way to end a shot.
-const RUN_OUT_S: f64 = 0.24;
+const RUN_OUT_S: f64 = 0.23;
 /// This many hitches that take this share of the running time spoil the whole video.
 const GROSS_HITCHES: usize = 8;
 const GROSS_SHARE: f64 = 0.1;

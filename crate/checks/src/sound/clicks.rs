@@ -33,7 +33,7 @@ impl Default for Clicks {
 const CLICK_CONFIDENCE: f32 = 0.95;
 /// Fainter clicks are notes, and so are those in sound that is this much louder.
 const AUDIBLE_CLICK_DBFS: f32 = -24.0;
-const MASKING_DB: f32 = 16.0;
+const MASKING_DB: f32 = 18.0;
 /// Sound masks what follows it for this many blocks.
 const MASKING_BLOCKS: usize = 3;
 /// Faults of one kind this close are one finding.
@@ -288,7 +288,7 @@ mod tests {
     fn a_click_is_found_in_dense_music_unless_it_is_masked() {
         let mut noise = noise();
         let dense = mixed(&music(4.0), &signal(4.0, |t| 0.2 * wave(5200.0, t) + 0.03 * noise()));
-        let loud = sine(4.0, 110.0, -1.0);
+        let loud = sine(4.0, 110.0, 0.0);
         let clicked = |samples, size: f32| worst::<Clicks>(stereo(&changed(samples, 2.0, 2.000_06, |it| it + size)));
         assert_eq!([clicked(dense, 0.3), clicked(loud, 0.12)], [Severity::Warn, Severity::Note].map(Some));
     }

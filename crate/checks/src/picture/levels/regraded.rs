@@ -12,7 +12,12 @@ const CONTRAST_STEP: f32 = 2.0;
 /// It goes on moving in this share of its frames, as a slide does not.
 const MOVING_SHARE: f32 = 0.4;
 /// With this correlation at both ends, it is plainly the same picture.
-const PLAIN_CORRELATION: f32 = 0.6;
+const PLAIN_CORRELATION: f32 = 0.35;
+/// A step leaves at most this share of itself to go.
+const LEFT_TO_GO: f32 = 0.25;
+/// A screen dims behind a dialog, so there the luma must step by this share, and the edges keep that correlation.
+const SCREEN_STEP: f32 = 0.5;
+const SCREEN_CORRELATION: f32 = 0.6;
 
 /// Whether the frames start or end with a step in the grade of footage that goes on.
 pub fn is_regraded(picture: &Picture, frames: Range<usize>) -> bool {
@@ -32,11 +37,15 @@ fn steps(picture: &Picture, frames: &Range<usize>, correlation: f32) -> [bool; 2
     [(frames.start, frames.start.wrapping_sub(1)), (frames.end - 1, frames.end)].map(|(inside, outside)| {
         let Some(other) = picture.frames.get(outside).map(|frame| &frame.tones) else { return false };
         let own = &picture.frames[inside].tones;
-        let is_step = (own.luma - other.luma).abs() >= LUMA_STEP || other.contrast >= CONTRAST_STEP * own.contrast;
+        let (step, kept) = ((own.luma - other.luma).abs(), picture.frames[inside.max(outside)].change.edge_correlation);
+        let is_step = step >= LUMA_STEP || other.contrast >= CONTRAST_STEP * own.contrast;
         // A wipe or a fade to a slide is only on its way to the stretch's own level, and a flash is far past it.
-        let has_arrived = (own.luma - usual_luma).abs() < LUMA_STEP / 2.0 || correlation >= PLAIN_CORRELATION;
-        let is_same = picture.frames[inside.max(outside)].change.edge_correlation >= correlation;
+        let has_arrived = (own.luma - usual_luma).abs() < (LEFT_TO_GO * step).max(LUMA_STEP / 2.0)
+            || correlation >= PLAIN_CORRELATION;
         let is_footage = other.is_photographic() || picture.shots().material_at(outside) == Material::Filmed;
-        is_step && has_arrived && is_same && is_footage
+        is_step
+            && has_arrived
+            && kept >= correlation
+            && (is_footage || step >= SCREEN_STEP && kept >= SCREEN_CORRELATION)
     })
 }

@@ -28,11 +28,12 @@ impl Quality {
         if track.is_some_and(|track| UNFILTERED_CODECS.contains(&track.playback.codec.name.as_str())) {
             return self.blocky_stretches(cx, picture, UNFILTERED_LEVELS);
         }
-        let mut findings = self.blocky_stretches(cx, picture, BLOCKING_LEVELS);
-        if findings.is_empty() && self.max_blocking <= Self::default().max_blocking {
-            findings.extend(starved(cx, picture));
+        let findings = self.blocky_stretches(cx, picture, BLOCKING_LEVELS);
+        let is_quiet = findings.iter().all(|finding| finding.severity == Severity::Note);
+        match is_quiet && self.max_blocking <= Self::default().max_blocking {
+            true => starved(cx, picture).map_or(findings, |finding| vec![finding]),
+            false => findings,
         }
-        findings
     }
 
     fn blocky_stretches(&self, cx: &Context, picture: &Picture, sizes: [f64; 2]) -> Vec<Finding> {

@@ -21,7 +21,7 @@ const CROWDED_RATIO: f32 = 1.2;
 const CROWDED_SHARE: f32 = 0.0015;
 /// A part of a tick with this share of its samples at the top is a note or a beep. Clipping as hard has piles or flats.
 const NOTE_SHARE: f32 = 0.19;
-/// An overload is this much louder than the usual second of the programme.
+/// An overload lasts more than a tick, and is this much louder than the usual second of the programme.
 const OVERLOAD_LU: f64 = 3.0;
 /// A loud master is at its ceiling for more than these seconds, within so many on each side.
 const LONGEST_OVERLOAD_S: f64 = 3.0;
@@ -69,7 +69,7 @@ fn overloads(sound: &Sound) -> Vec<Blurred> {
     let overload = |(ticks, share): (Range<usize>, f64)| {
         let span = sound.ticks(ticks.clone());
         let passage_s = total_seconds(overlaps(&all, Span::new(span.start - PASSAGE_S, span.end + PASSAGE_S)));
-        let is_overload = lufs_from(ticks.start)? >= least_lufs && passage_s <= LONGEST_OVERLOAD_S;
+        let is_overload = ticks.len() > 1 && lufs_from(ticks.start)? >= least_lufs && passage_s <= LONGEST_OVERLOAD_S;
         is_overload.then_some(Blurred { span, level: 1.0, share })
     };
     crowded.into_iter().filter_map(overload).collect()

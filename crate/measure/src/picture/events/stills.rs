@@ -42,7 +42,7 @@ const FAR_LEAP: f32 = 5.0;
 const OVER_NOISE: f32 = 3.0;
 /// With no leap, that noise must be under these levels, or this share of the peak, as in a repeated frame.
 const REPEATED_NOISE: f32 = 1.0;
-const REPEATED_NOISE_SHARE: f32 = 0.03;
+const REPEATED_NOISE_SHARE: f32 = 0.04;
 /// With nothing to tell after it, a stop must have this many moving frames just before it.
 const QUICK_FRAMES: usize = 6;
 /// Motion counts as sustained from these seconds.
