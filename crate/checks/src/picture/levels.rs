@@ -4,7 +4,7 @@ mod ungraded;
 use vera_measure::picture::{FrameStats, Material, Picture, Tones};
 use vera_model::span::overlaps;
 
-use self::regraded::{is_plainly_regraded, is_regraded};
+use self::regraded::{is_burnt_out, is_regraded};
 use super::shared::{by_size, examined, is_set, limit_clause, unexcused};
 use crate::check::prelude::*;
 use crate::check::validate::{above_zero, shares};
@@ -23,9 +23,9 @@ const GROUND_SIDES: u8 = 2;
 const FAINT_TEXTURE: f32 = 0.05;
 /// Under this mean luma, low contrast is only darkness.
 const DARK_LUMA: f32 = 0.15;
-/// Footage is blown from this share of the limit where it is regraded, and from that share where it plainly is.
+/// Footage is blown from this share of the limit where it is regraded, and from that share where it steps at both ends.
 const REGRADED_BLOWN: f64 = 0.7;
-const PLAINLY_REGRADED_BLOWN: f64 = 0.25;
+const BURNT_OUT_BLOWN: f64 = 0.25;
 
 /// Measures luma, contrast and saturation, and finds stretches of footage that are crushed to black, blown to white,
 /// too dark, washed out or oversaturated, and signal outside the legal range.
@@ -226,8 +226,8 @@ impl Levels {
             stretches(picture, |_, it| it.fill.is_none() && f64::from(it.tones.blown) > share * self.max_blown)
         };
         let regraded = past(REGRADED_BLOWN).into_iter().filter(|span| is_regraded(picture, picture.frames_in(*span)));
-        let plainly = past(PLAINLY_REGRADED_BLOWN).into_iter();
-        let plainly = plainly.filter(|span| is_plainly_regraded(picture, picture.frames_in(*span)));
+        let burnt_out = [BURNT_OUT_BLOWN, REGRADED_BLOWN, 1.0].into_iter().flat_map(past);
+        let burnt_out = burnt_out.filter(|span| is_burnt_out(picture, picture.frames_in(*span)));
         let lasts = |span: &Span| unexcused(*span, &cx.plan.black_spans()).iter().any(|part| part.lasts(self.min_s));
         let finding = |span: Span| {
             let share = picture.median(picture.frames_in(span), |frame| Some(frame.tones.blown)).unwrap_or_default();
@@ -239,7 +239,7 @@ impl Levels {
             let fix = "Give the whole shot the same grade.";
             Finding::new("max_blown", Severity::Warn, message, fix).during(span)
         };
-        for span in regraded.chain(plainly).filter(lasts) {
+        for span in regraded.chain(burnt_out).filter(lasts) {
             let is_about_it =
                 |it: &Finding| it.kind == "max_blown" && it.start < Some(span.end) && it.end > Some(span.start);
             if !findings.iter().any(|it| is_about_it(it) && it.severity > Severity::Note) {

@@ -26,10 +26,10 @@ const LURCH_FRAMES: usize = 4;
 const LURCHES: usize = 5;
 
 /// Finds frames that repeat within motion, so that the picture hitches: the render dropped frames, or a recording could
-/// not keep up. A hitch that a viewer would see warns, and 8 or more plain ones that take a tenth of the running time fail. A lone
-/// repeated frame is a note, as is a cadence, such as 25 frames a second shown at 30 or animation on twos. Footage that
-/// sticks again and again, or is held so that it changes only one to five times a second, warns. Graphics and screens may
-/// pause. Stills long enough for `picture.frozen` are left to it.
+/// not keep up. A hitch that a viewer would see warns, and 8 or more plain ones that take a tenth of the running time
+/// fail. A lone repeated frame is a note, as is a cadence, such as 25 frames a second shown at 30 or animation on twos.
+/// Footage that sticks again and again, or is held so that it changes only one to five times a second, warns. Graphics and
+/// screens may pause. Stills long enough for `picture.frozen` are left to it.
 ///
 /// Example: "The picture sticks for 0.28 s (7 frames) from 0:04.000, in the middle of motion."
 #[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]

@@ -289,7 +289,9 @@ mod tests {
         let mut noise = noise();
         let dense = mixed(&music(4.0), &signal(4.0, |t| 0.2 * wave(5200.0, t) + 0.03 * noise()));
         let loud = sine(4.0, 110.0, 0.0);
-        let clicked = |samples, size: f32| worst::<Clicks>(stereo(&changed(samples, 2.0, 2.000_06, |it| it + size)));
+        let crest = 2.0 + 0.25 / 110.0;
+        let clicked =
+            |samples, size: f32| worst::<Clicks>(stereo(&changed(samples, crest, crest + 6e-5, |it| it + size)));
         assert_eq!([clicked(dense, 0.3), clicked(loud, 0.12)], [Severity::Warn, Severity::Note].map(Some));
     }
 

@@ -1,6 +1,8 @@
 //! The blocks that an encoder leaves when it has too few bits.
 
 use vera_measure::picture::{FrameStats, Picture};
+use vera_model::span::overlaps;
+use vera_model::statistics::median;
 
 use super::{GROSS_S, JOINED_S, Quality};
 use crate::check::prelude::*;
@@ -28,12 +30,11 @@ impl Quality {
         if track.is_some_and(|track| UNFILTERED_CODECS.contains(&track.playback.codec.name.as_str())) {
             return self.blocky_stretches(cx, picture, UNFILTERED_LEVELS);
         }
-        let findings = self.blocky_stretches(cx, picture, BLOCKING_LEVELS);
-        let is_quiet = findings.iter().all(|finding| finding.severity == Severity::Note);
-        match is_quiet && self.max_blocking <= Self::default().max_blocking {
-            true => starved(cx, picture).map_or(findings, |finding| vec![finding]),
-            false => findings,
+        let mut findings = self.blocky_stretches(cx, picture, BLOCKING_LEVELS);
+        if findings.is_empty() && self.max_blocking <= Self::default().max_blocking {
+            findings.extend(starved(cx, picture));
         }
+        findings
     }
 
     fn blocky_stretches(&self, cx: &Context, picture: &Picture, sizes: [f64; 2]) -> Vec<Finding> {
@@ -41,9 +42,12 @@ impl Quality {
         let is_past = |levels: f32| f64::from(levels) > self.max_blocking;
         let runs = picture.runs(|_, frame| is_past(blocking_in_shade(frame)));
         let spans = Span::merged(runs.into_iter().map(|run| picture.span(run)), JOINED_S);
-        let sustained = spans.into_iter().filter(|span| span.lasts(self.min_s) && blocking(*span).is_some_and(is_past));
-        let findings = Span::merged(sustained, JOINED_STRETCHES_S).into_iter().map(|span| {
-            let levels = f64::from(blocking(span).unwrap_or_default());
+        let is_sustained = |span: &Span| span.lasts(self.min_s) && blocking(*span).is_some_and(is_past);
+        let sustained: Vec<Span> = spans.into_iter().filter(is_sustained).collect();
+        let findings = Span::merged(sustained.iter().copied(), JOINED_STRETCHES_S).into_iter().map(|span| {
+            // The clean frames between two stretches would bring the whole back within the limit.
+            let frames = overlaps(&sustained, span).flat_map(|part| &picture.frames[picture.frames_in(part)]);
+            let levels = median(frames.map(|frame| frame.detail.blocking.into()).collect()).unwrap_or_default();
             let size = by_size(levels, sizes).min(if span.lasts(GROSS_S) { Severity::Fail } else { Severity::Warn });
             let [levels, limit] =
                 [levels, self.max_blocking].map(|levels| format!("{} levels", phrase::number(levels, 2)));
@@ -125,5 +129,18 @@ mod tests {
             "The picture is smeared and blocky throughout: 400 kb/s is too little for this footage at 1920×1080.";
         assert_eq!(messages(0.5, 400), [expected]);
         assert_eq!([messages(0.5, 4000), messages(0.2, 400)], [[""; 0]; 2]);
+    }
+
+    #[test]
+    fn two_blocky_stretches_are_measured_without_the_frames_between_them() {
+        let mut picture = Reel::new().pan(1, 70).picture();
+        for (index, frame) in picture.frames.iter_mut().enumerate() {
+            frame.detail.blocking = if (25..45).contains(&index) || index % 5 % 2 == 1 { 0.5 } else { 0.9 };
+        }
+        let findings = fixture(picture).row::<Quality>().findings;
+        assert!(
+            matches!(&findings[..], [only] if only.severity == Warn && only.message.contains("0.9 levels")),
+            "{findings:?}"
+        );
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! A repeat is a dip: frames with a small share of the motion before them, after which the motion is back. Where the
 //! shot has others like it, that is its cadence. A lone one in unbroken footage is a hitch. Graphics and drawn animation
-//! pause by design, so theirs is a hitch only if the picture then leaps ahead. Hitches that are too faint
-//! for these rules are found among the [lulls](super::lulls).
+//! pause by design, so theirs is a hitch only if the picture then leaps ahead. Hitches that are too faint for these rules
+//! are found among the [lulls](super::lulls).
 
 use std::collections::VecDeque;
 use std::ops::Range;
