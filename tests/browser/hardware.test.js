@@ -7,7 +7,7 @@ import { openRigged } from "../support/rigged.js";
 
 const TAGS = ["-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"];
 const shape = { size: "320x180", options: ["-g", 25, ...TAGS] };
-const grey = (level, when) => `drawbox=c=0x${level.repeat(3)}:t=fill:enable='between(n,25,75)*${when}(mod(n,4),2)'`;
+const grey = (level, when) => `drawbox=c=0x${level.repeat(3)}:t=fill:enable='between(n,0,45)*${when}(mod(n,4),2)'`;
 const files = [
   clip("black.mp4", { ...shape, vf: "drawbox=c=black:t=fill:enable='between(n,40,59)'" }),
   // Expanded twice, the darker grey is past the brightness above which a flash does not count.
